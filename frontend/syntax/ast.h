@@ -1,0 +1,114 @@
+/* ast.h: the syntax tree. Every node has one shape, a kind and children, so one walk serves every kind.
+ *
+ * Operators are calls: `a + b` is CALL(NAME "+", a, b). Unicode spellings become their ASCII names (`≤` is `<=`,
+ * `∈` is `in`, `÷` is `div`, `⊻` is `xor`, `%` is `rem`). As in Julia, `a + b + c` and `a * b * c` are one call. */
+#ifndef MINIC_AST_H
+#define MINIC_AST_H
+
+#include "lang/base/source.h"
+
+typedef enum {
+    /* Leaves. */
+    AST_NAME,        /* text */
+    AST_BASE_NAME,   /* text: `Base.text` or `Base.:text`; also how a macro names a prelude function */
+    AST_BOOL,        /* literal.bits */
+    AST_INTEGER,     /* literal: Int64, or unsigned and `width` bits wide. `-1` is one literal */
+    AST_FLOAT,       /* literal: the IEEE bits of a float `width` bits wide */
+    AST_CHAR,        /* literal.bits: the code point */
+    AST_STRING,      /* text, length: with escapes resolved */
+    AST_INDEX_END,   /* `end` inside an index */
+    AST_INDEX_BEGIN, /* `begin` inside an index */
+    AST_COLON,       /* a lone `:` */
+    AST_BREAK,
+    AST_CONTINUE,
+    AST_ABSENT, /* an optional child that was left out */
+
+    /* Expressions. */
+    AST_INTERPOLATE,   /* parts... */
+    AST_CALL,          /* callee, arguments... */
+    AST_KEYWORD,       /* name, value: `name = value` among arguments; a default in a signature */
+    AST_PARAMETERS,    /* arguments...: those after `;`, as the last argument */
+    AST_SPLAT,         /* value */
+    AST_COMPARISON,    /* operand, NAME, operand, NAME, operand...: a chain of two or more comparisons */
+    AST_AND,           /* left, right */
+    AST_OR,            /* left, right */
+    AST_FIELD,         /* object; text is the field */
+    AST_INDEX,         /* object, indices...: also `T[a, b]` */
+    AST_CURLY,         /* type, parameters... */
+    AST_ANNOTATION,    /* value or ABSENT, type: `x::T`, `::T` */
+    AST_SUBTYPE,       /* left or ABSENT, right: `A <: B`, `<:B` */
+    AST_WHERE,         /* body, variables...: each a NAME or a SUBTYPE. Chained clauses merge, outermost first */
+    AST_TUPLE,         /* elements... */
+    AST_VECTOR,        /* elements...: `[a, b]` */
+    AST_CONCAT,        /* element type or ABSENT, ROW...: `[a b; c d]`, `[a b]`, `[a; b]` */
+    AST_ROW,           /* elements... */
+    AST_LAMBDA,        /* TUPLE of parameters, body. A `do` block becomes the first argument of its call */
+    AST_GENERATOR,     /* element, filter or ABSENT, ITERATION... */
+    AST_COMPREHENSION, /* element type or ABSENT, GENERATOR */
+    AST_MACRO,         /* arguments...; text is the name, without `@` */
+
+    /* Statements, which are expressions too. */
+    AST_BLOCK,     /* statements... */
+    AST_ASSIGN,    /* target, value */
+    AST_UPDATE,    /* target, value; text is the function: `+` for `+=` */
+    AST_IF,        /* condition, then, else or ABSENT: also `?:` and `elseif` */
+    AST_WHILE,     /* condition, body */
+    AST_FOR,       /* body, ITERATION... */
+    AST_ITERATION, /* target, collection */
+    AST_LET,       /* body, bindings...: each an ASSIGN, a NAME or an ANNOTATION */
+    AST_RETURN,    /* value or ABSENT */
+    AST_LOCAL,     /* items...: each a NAME, an ANNOTATION, an ASSIGN or an UPDATE */
+    AST_GLOBAL,    /* items..., as for LOCAL */
+    AST_CONST,     /* an ASSIGN; in a struct, an ANNOTATION or a NAME */
+
+    /* Declarations. */
+    AST_FUNCTION,       /* signature, body; long or short form. A signature is a CALL, perhaps inside an ANNOTATION
+                           (the return type), perhaps inside a WHERE. `function f end` is NAME, ABSENT */
+    AST_STRUCT,         /* header, BLOCK. A header is a NAME or a CURLY, perhaps on the left of a SUBTYPE */
+    AST_MUTABLE_STRUCT, /* header, BLOCK */
+    AST_ABSTRACT,       /* header */
+    AST_USING,          /* NAME...; text is the module. The names are those after `:` */
+    AST_IMPORT,         /* NAME...; text is the module. `import Base.f` is `import Base: f` */
+
+    /* Left by macro expansion. */
+    AST_HINT,       /* body; `hint` applies throughout it */
+    AST_UNEXPORTED, /* NAME...: the prelude's `@unexported`, for names that users must write as `Base.name` */
+} AstKind;
+
+typedef enum {
+    HINT_INBOUNDS = 1 << 0,
+    HINT_FASTMATH = 1 << 1,
+    HINT_SIMD = 1 << 2,
+    HINT_INLINE = 1 << 3,
+    HINT_NOINLINE = 1 << 4,
+    HINT_COLD = 1 << 5, /* The prelude's `@cold`: a function that is rarely called and never inlined. */
+} Hint;
+
+typedef struct Ast Ast;
+typedef VEC(Ast *) AstList;
+
+struct Ast {
+    AstKind kind;
+    Span span;
+    AstList children;
+    const char *text;
+    size_t length;
+    union {
+        struct {
+            uint64_t bits;
+            unsigned width;
+            bool is_unsigned;
+        } literal;
+        Hint hint;
+    };
+};
+
+Ast *ast_new(Arena *arena, AstKind kind, Span span, size_t child_count, ...);
+Ast *ast_new_named(Arena *arena, AstKind kind, Span span, const char *text);
+
+static inline Ast *ast_child(const Ast *node, size_t index)
+{
+    return node->children.items[index];
+}
+
+#endif

@@ -1,0 +1,16 @@
+/* syntax.h: from text to a tree. */
+#ifndef MINIC_SYNTAX_H
+#define MINIC_SYNTAX_H
+
+#include "frontend/syntax/ast.h"
+#include "lang/base/diag.h"
+
+/* Returns a BLOCK of top-level statements without docstrings, or NULL after reporting errors. */
+Ast *syntax_parse(Arena *arena, Diagnostics *diags, const Source *source);
+/* Rewrites every MACRO in place, and reports those that Mini lacks. */
+void syntax_expand_macros(Arena *arena, Diagnostics *diags, Ast *program);
+
+void syntax_print_tokens(Arena *arena, Diagnostics *diags, const Source *source, FILE *out);
+void syntax_print_ast(const Ast *node, FILE *out);
+
+#endif

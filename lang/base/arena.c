@@ -1,0 +1,76 @@
+#include "lang/base/arena.h"
+
+#include <stdalign.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lang/base/fault.h"
+
+enum { CHUNK_SIZE = 32 * 1024 };
+
+struct ArenaChunk {
+    struct ArenaChunk *previous;
+    max_align_t bytes[];
+};
+
+static char *new_chunk(Arena *arena, size_t size)
+{
+    struct ArenaChunk *chunk = calloc(1, sizeof *chunk + size);
+    if (!chunk)
+        compiler_fault("out of memory");
+    chunk->previous = arena->chunks;
+    arena->chunks = chunk;
+    return (char *)chunk->bytes;
+}
+
+void *arena_alloc(Arena *arena, size_t size)
+{
+    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (size > CHUNK_SIZE / 4)
+        return new_chunk(arena, size);
+    if (size >= arena->room) {
+        arena->next = new_chunk(arena, CHUNK_SIZE);
+        arena->room = CHUNK_SIZE;
+    }
+    char *result = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return result;
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size)
+{
+    void *copy = arena_alloc(arena, size + 1);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *arena_vprintf(Arena *arena, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    va_end(again);
+    char *text = arena_alloc(arena, size);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+char *arena_printf(Arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vprintf(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_release(Arena *arena)
+{
+    while (arena->chunks) {
+        struct ArenaChunk *previous = arena->chunks->previous;
+        free(arena->chunks);
+        arena->chunks = previous;
+    }
+    *arena = (Arena){0};
+}

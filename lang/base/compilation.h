@@ -1,0 +1,16 @@
+/* compilation.h: what every phase is handed. The arena owns all that outlives a pass. */
+#ifndef MINIC_COMPILATION_H
+#define MINIC_COMPILATION_H
+
+#include "lang/base/diag.h"
+#include "lang/base/options.h"
+#include "lang/base/timing.h"
+
+typedef struct {
+    Arena *arena;
+    Options options;
+    Diagnostics diags;
+    Timing timing;
+} Compilation;
+
+#endif

@@ -1,0 +1,19 @@
+/* map.h: a hash table from byte strings to pointers. It cannot be iterated, so no output depends on hash order. */
+#ifndef MINIC_MAP_H
+#define MINIC_MAP_H
+
+#include "lang/base/arena.h"
+
+/* A zeroed Map is empty. */
+typedef struct {
+    struct MapEntry *entries;
+    size_t count, capacity;
+} Map;
+
+void *map_get(const Map *map, const void *key, size_t size);                     /* NULL when absent. */
+void map_put(Arena *arena, Map *map, const void *key, size_t size, void *value); /* Copies the key. */
+
+void *map_get_name(const Map *map, const char *name);
+void map_put_name(Arena *arena, Map *map, const char *name, void *value);
+
+#endif

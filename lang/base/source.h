@@ -1,0 +1,45 @@
+/* source.h: source files, and places in them. */
+#ifndef MINIC_SOURCE_H
+#define MINIC_SOURCE_H
+
+#include <stdint.h>
+
+#include "lang/base/vec.h"
+
+typedef struct {
+    const char *path;
+    const char *text; /* Without a byte-order mark; followed by a NUL. */
+    size_t length;
+    bool is_prelude;
+    VEC(uint32_t) line_starts;
+} Source;
+
+/* The bytes [start, end) of a source. A zeroed Span is nowhere. */
+typedef struct {
+    const Source *source;
+    uint32_t start, end;
+} Span;
+
+/* Both count from 1, and a column counts characters. Nowhere is 0:0. */
+typedef struct {
+    uint32_t line, column;
+} Position;
+
+/* Copies `bytes`. */
+Source *source_new(Arena *arena, const char *path, const char *bytes, size_t length, bool is_prelude);
+
+uint32_t span_line(Span span);
+Position span_position(Span span);
+const char *span_text(Arena *arena, Span span);
+
+static inline bool span_is_users(Span span)
+{
+    return span.source && !span.source->is_prelude;
+}
+
+static inline bool utf8_starts_character(char byte)
+{
+    return (byte & 0xc0) != 0x80;
+}
+
+#endif

@@ -1,0 +1,44 @@
+#include "lang/base/text.h"
+
+#include <string.h>
+
+void text_append_bytes(Text *text, const char *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        VEC_PUSH(text->arena, text->bytes, bytes[i]);
+}
+
+void text_append(Text *text, const char *string)
+{
+    text_append_bytes(text, string, strlen(string));
+}
+
+void text_printf(Text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_append(text, arena_vprintf(text->arena, format, arguments));
+    va_end(arguments);
+}
+
+void text_append_quoted(Text *text, const char *bytes, size_t size)
+{
+    text_append(text, "\"");
+    for (size_t i = 0; i < size; i++) {
+        unsigned char byte = (unsigned char)bytes[i];
+        if (byte == '"' || byte == '\\')
+            text_printf(text, "\\%c", byte);
+        else if (byte == '\n')
+            text_append(text, "\\n");
+        else if (byte < ' ' || byte == 0x7f)
+            text_printf(text, "\\x%02x", byte);
+        else
+            text_append_bytes(text, &bytes[i], 1);
+    }
+    text_append(text, "\"");
+}
+
+const char *text_string(const Text *text)
+{
+    return arena_copy(text->arena, text->bytes.items, text->bytes.count);
+}

@@ -1,0 +1,29 @@
+/* vec.h: growable arrays in an arena. A zeroed vector is empty. */
+#ifndef MINIC_VEC_H
+#define MINIC_VEC_H
+
+#include <stdbool.h>
+
+#include "lang/base/arena.h"
+
+#define VEC(T)                  \
+    struct {                    \
+        T *items;               \
+        size_t count, capacity; \
+    }
+
+void *vec_make_room(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size);
+
+/* `item` must not itself push onto `vec`. */
+#define VEC_PUSH(arena, vec, ...)                                                                        \
+    ((vec).items = vec_make_room(arena, (vec).items, (vec).count, &(vec).capacity, sizeof *(vec).items), \
+     (vec).items[(vec).count] = (__VA_ARGS__), (void)(vec).count++)
+#define VEC_POP(vec) ((vec).items[--(vec).count])
+#define VEC_LAST(vec) ((vec).items[(vec).count - 1])
+
+/* Declares `name` as each item in turn, including items pushed meanwhile. `break` and `continue` work. */
+#define VEC_EACH(T, name, vec)                                                                                \
+    for (size_t name##_index = 0, name##_done = 1; name##_done && name##_index < (vec).count; name##_index++) \
+        for (T name = (name##_done = 0, (vec).items[name##_index]); !name##_done; name##_done = 1)
+
+#endif

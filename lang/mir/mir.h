@@ -1,0 +1,234 @@
+/* mir.h: the middle IR, in static single assignment form.
+ *
+ * Every value is one scalar. The frontend has already taken structs, tuples and unions apart into their leaves
+ * (layout.h), so a function takes many parameters and returns many results, and no pass handles an aggregate. */
+#ifndef MINIC_MIR_H
+#define MINIC_MIR_H
+
+#include "lang/mir/access.h"
+#include "lang/types/layout.h"
+
+typedef enum {
+    TRAIT_PURE = 1 << 0,    /* A function of its operands alone. */
+    TRAIT_GUARDED = 1 << 1, /* Pure, but defined only behind the test that guards it, so it may not run earlier. */
+    TRAIT_COMMUTES = 1 << 2,
+    TRAIT_COMPARES = 1 << 3, /* Gives a bool. */
+    TRAIT_CONVERTS = 1 << 4,
+    TRAIT_EFFECT = 1 << 5, /* Must run even if its value is unused. */
+    TRAIT_ENDS_BLOCK = 1 << 6,
+} Trait;
+
+typedef enum {
+#define OP(NAME, name, operands, traits) OP_##NAME,
+#include "lang/mir/ops.def"
+#undef OP
+} Op;
+
+typedef struct {
+    const char *name;
+    int operand_count;
+    unsigned traits;
+} OpInfo;
+
+const OpInfo *op_info(Op op);
+
+typedef enum {
+    RUNTIME_PURE = 0,         /* A function of its arguments alone, and safe to call early. */
+    RUNTIME_EFFECT = 1 << 0,  /* Input, output, clocks: keeps its order among effects. */
+    RUNTIME_COLLECTS = 1 << 1 /* Allocates, so the collector may run. */
+} RuntimeEffect;
+
+typedef enum {
+#define RUNTIME(NAME, name, signature, effects) RT_##NAME,
+#include "lang/mir/runtime_calls.def"
+#undef RUNTIME
+    RT_COUNT
+} RuntimeCall;
+
+typedef struct {
+    const char *name, *signature;
+    unsigned effects;
+} RuntimeInfo;
+
+const RuntimeInfo *runtime_info(RuntimeCall call);
+
+typedef struct Inst Inst;
+typedef struct Block Block;
+typedef struct Function Function;
+typedef VEC(Inst *) InstList;
+typedef VEC(Block *) BlockList;
+typedef VEC(Function *) FunctionList;
+
+typedef struct {
+    Scalar scalar;
+    const Type *referent; /* What a reference points at. NULL for other scalars, a global's storage and a slot. */
+} ValueType;
+
+typedef enum {
+    /* A LOAD, PARAM or RESULT whose reference may be null: undefined, or the payload of an absent union member. */
+    FLAG_MAYBE_NULL = 1 << 0,
+    /* A STORE that gives a field its first value. Those of one object directly follow its NEW. */
+    FLAG_INITIALIZES = 1 << 1,
+    FLAG_NO_SIGNED_WRAP = 1 << 2,
+    FLAG_NO_UNSIGNED_WRAP = 1 << 3,
+    /* Float arithmetic that may be reassociated and fused. On a CALL it reaches into the prelude's accessors. */
+    FLAG_FASTMATH = 1 << 4,
+    /* A CALL under @inbounds: inlining an accessor drops its bounds checks, and passes the flag on to its calls. */
+    FLAG_INBOUNDS = 1 << 5,
+    /* A CALL under @noinline. */
+    FLAG_NO_INLINE = 1 << 6,
+} InstFlag;
+
+/* Zeroed static storage that the collector scans. A load from it only ever sees what a store put there, except for
+ * the bool that says whether it has been assigned, which is a global of its own. */
+typedef struct {
+    uint32_t id;
+    const char *name;
+    Span span;
+    const Layout *layout;
+    bool is_assigned_flag;
+} Global;
+
+typedef enum { PLACE_HEAP, PLACE_STACK } Placement;
+
+/* A source variable that a parameter or an instruction gives a value to, for debuggers. */
+typedef struct {
+    const char *name;
+    const Type *type; /* A primitive or a reference type. */
+} DebugVariable;
+
+struct Inst {
+    Op op;
+    uint32_t id; /* Below its function's inst_count; indexes side tables. */
+    ValueType type;
+    unsigned flags;
+    InstList operands;
+    Span span; /* Code inlined from the prelude takes the span of the call. */
+    Block *block;
+    Inst *previous, *next;
+    Inst *replacement; /* See mir_replace. */
+    Scopes scopes;     /* Of an access or a call; the midend's last step sets them. */
+    const DebugVariable *variable;
+    union {
+        uint64_t bits;  /* CONST */
+        uint32_t index; /* PARAM, RESULT, ROOT */
+        struct {
+            const char *bytes;
+            size_t length;
+        } string;
+        Global *global;
+        Function *callee;
+        RuntimeCall runtime;
+        struct {
+            const char *text;  /* "Name: details" */
+            const char *kinds; /* For each value, its letter in a runtime signature: b, i, u, d, f or s. */
+        } message;
+        struct {
+            uint32_t size; /* Of the object, or of one element of a buffer. */
+            bool has_references;
+            Placement placement; /* A buffer on the stack has a constant count. */
+        } allocation;
+        struct {
+            Access access;        /* For a COPY, the side that is written. */
+            const Access *source; /* For a COPY, the side that is read. Shared by clones, so never changed. */
+            uint32_t stride, offset;
+        } memory;
+    };
+};
+
+struct Block {
+    uint32_t id; /* Below its function's block_count. */
+    Function *function;
+    Inst *first, *last; /* Phis first, one terminator last. */
+    BlockList predecessors, successors;
+    Span loop_span;   /* On the header of a loop: its `for` or `while`. */
+    bool is_fallback; /* Part of the checked original of a versioned loop, which only runs when a check may fail. */
+};
+
+typedef enum {
+    INLINE_DEFAULT,
+    INLINE_ACCESSOR, /* The prelude's @inline and default constructors: inlined at every level. */
+    INLINE_PREFER,   /* The user's @inline. */
+    INLINE_NEVER,
+} Inlining;
+
+typedef struct {
+    ValueType type;
+    bool maybe_null;
+} ResultType;
+
+/* A prelude function's last parameter is the site that its failures blame. */
+struct Function {
+    uint32_t id;           /* Below the module's function_count. */
+    const char *name;      /* "f" */
+    const char *signature; /* "f(::Foo, ::Bar)"; unique in the module, and the symbol. */
+    Span span;
+    struct Module *module;
+    InstList params;
+    VEC(ResultType) results;
+    BlockList blocks; /* The entry first. It has no predecessors. */
+    uint32_t inst_count, block_count;
+    uint32_t root_slots; /* The size of its GC frame. */
+    Inlining inlining;
+    bool is_prelude;
+    bool is_entry;     /* Has callers that the compiler cannot see. */
+    bool is_top_level; /* A top-level statement, or the function that runs them all: called once. */
+    bool is_cold;
+};
+
+/* Something that a pass did, or declined to do, and why. */
+typedef struct {
+    const char *pass;
+    const Function *function;
+    uint32_t access_id; /* 0 if it concerns no access. */
+    Span span;
+    const char *text;
+} Decision;
+
+typedef struct Module {
+    Arena *arena;
+    const Source *source;
+    Types *types;
+    TypeTree type_tree;
+    FunctionList functions;
+    Function *main; /* Runs the top-level statements in order. */
+    VEC(Global *) globals;
+    VEC(const char *) site_names;  /* For Access.sites. */
+    VEC(const char *) scope_names; /* For Scopes; unique. */
+    VEC(Decision) decisions;
+    uint32_t function_count, access_count;
+} Module;
+
+/* The body may remove `inst`, or insert before it. */
+#define MIR_EACH_INST(inst, block) \
+    for (Inst *inst = (block)->first, *inst##_next; inst && (inst##_next = inst->next, true); inst = inst##_next)
+#define MIR_EACH_PHI(phi, block) \
+    for (Inst *phi = (block)->first, *phi##_next; phi && (phi##_next = phi->next, phi->op == OP_PHI); phi = phi##_next)
+
+static inline Inst *mir_operand(const Inst *inst, size_t index)
+{
+    return inst->operands.items[index];
+}
+
+static inline bool mir_has_trait(const Inst *inst, Trait trait)
+{
+    return op_info(inst->op)->traits & trait;
+}
+
+/* The parts of a LOAD or a STORE. */
+static inline Inst *mir_base(const Inst *access)
+{
+    return mir_operand(access, 0);
+}
+
+static inline Inst *mir_index(const Inst *access)
+{
+    return access->operands.count > (access->op == OP_STORE ? 2U : 1U) ? mir_operand(access, 1) : NULL;
+}
+
+static inline Inst *mir_stored_value(const Inst *store)
+{
+    return VEC_LAST(store->operands);
+}
+
+#endif

@@ -1,0 +1,38 @@
+/* layout.h: how a value lies in registers and in memory.
+ *
+ * A value is a flat list of leaves, each a number or a reference. An immutable struct or a tuple is the leaves of
+ * its fields. A union is a selector and then the leaves of every member, of which only the selected ones mean
+ * anything. MIR sees leaves alone, so every copy is made field by field. */
+#ifndef MINIC_LAYOUT_H
+#define MINIC_LAYOUT_H
+
+#include "lang/types/types.h"
+
+typedef struct {
+    const Type *type; /* A primitive or a reference type. */
+    Scalar scalar;
+    uint32_t offset;
+    const char *path; /* The fields that lead here: ".position.x". */
+    bool is_selector;
+    bool in_union; /* Part of one member of a union, so it is zero while another is selected. */
+} Leaf;
+
+/* A field, a tuple element or a union member. */
+typedef struct {
+    const Type *type;
+    uint32_t offset;
+    size_t first_leaf;
+} Part;
+
+typedef struct Layout {
+    uint32_t size, alignment;
+    bool has_references;
+    VEC(Leaf) leaves;
+    VEC(Part) parts;
+} Layout;
+
+const Layout *layout_of(Types *types, const Type *type);
+/* What a reference to `type` points at: a mutable's fields, or one element of a buffer. */
+const Layout *layout_of_contents(Types *types, const Type *type);
+
+#endif

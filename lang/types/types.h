@@ -1,0 +1,151 @@
+/* types.h: Mini's types. Each is made once, so two types are equal exactly when their pointers are. */
+#ifndef MINIC_TYPES_H
+#define MINIC_TYPES_H
+
+#include "lang/base/map.h"
+#include "lang/base/source.h"
+
+/* What one machine register holds. SCALAR_REF is the base address of an object. */
+typedef enum {
+    SCALAR_VOID,
+    SCALAR_BOOL, /* One bit in a register, one byte in memory. */
+    SCALAR_I8,
+    SCALAR_I16,
+    SCALAR_I32,
+    SCALAR_I64,
+    SCALAR_F32,
+    SCALAR_F64,
+    SCALAR_REF,
+} Scalar;
+
+unsigned scalar_size(Scalar scalar); /* In bytes. */
+unsigned scalar_bits(Scalar scalar);
+const char *scalar_name(Scalar scalar);
+/* The low bits of `bits` that `scalar` has, extended with zeros or with the sign. */
+uint64_t scalar_zero_extend(Scalar scalar, uint64_t bits);
+int64_t scalar_sign_extend(Scalar scalar, uint64_t bits);
+
+static inline bool scalar_is_float(Scalar scalar)
+{
+    return scalar == SCALAR_F32 || scalar == SCALAR_F64;
+}
+
+typedef struct Type Type;
+typedef VEC(const Type *) TypeList;
+
+typedef enum {
+    DECL_ABSTRACT,
+    DECL_PRIMITIVE,
+    DECL_STRUCT,   /* Immutable: its fields lie inline wherever it does. */
+    DECL_MUTABLE,  /* An object with identity. */
+    DECL_FUNCTION, /* The type of one function, which has no fields. */
+    DECL_STRING,   /* An object that only the runtime looks into. */
+    DECL_BUFFER,   /* `_Buffer{T}`: an object that holds the elements of an array. */
+} DeclKind;
+
+typedef struct {
+    const char *name;
+    const Type *type; /* In terms of the declaration's parameters. */
+    bool is_const;
+    Span span;
+} FieldDecl;
+
+/* A `struct` or `abstract type` as written, before its parameters are chosen. */
+typedef struct {
+    DeclKind kind;
+    const char *name;
+    Span span;
+    TypeList parameters;   /* TYPE_VARIABLEs. */
+    const Type *supertype; /* In terms of the parameters. */
+    VEC(FieldDecl) fields;
+    size_t initialized_fields; /* Every `new` sets at least this many; later references may be undefined. */
+    bool is_array_header;
+    Scalar scalar; /* Of a primitive. */
+    bool is_signed;
+} TypeDecl;
+
+typedef enum {
+    TYPE_ANY,
+    TYPE_NAMED,    /* decl{parameters...} */
+    TYPE_TUPLE,    /* Tuple{parameters...}; the last may be a TYPE_VARARG */
+    TYPE_VARARG,   /* parameters: the element type, then how many (a TYPE_INTEGER, a variable or a hole) */
+    TYPE_UNION,    /* parameters: the members, in a fixed order. With none it is the bottom type */
+    TYPE_TYPE,     /* Type{parameters[0]}: the type of a type used as a value. It takes no space */
+    TYPE_INTEGER,  /* The 2 in Array{T,2} */
+    TYPE_VARIABLE, /* A parameter of a struct or a `where`; parameters[0] is its bound */
+    TYPE_HOLE,     /* A parameter left open, as in `Vector` or `Vector{<:Real}`; parameters[0] is its bound */
+} TypeKind;
+
+struct Type {
+    TypeKind kind;
+    uint32_t id; /* Dense, and never 0. A union's selector holds the id of its present member. */
+    TypeDecl *decl;
+    TypeList parameters;
+    int64_t integer;
+    const char *variable_name;
+    unsigned depth;
+    bool has_variables;
+    bool is_concrete;              /* A value can have exactly this type. */
+    const struct Layout *layout;   /* Of a value of this type; see layout.h. */
+    const struct Layout *contents; /* Of what a mutable or one element of a buffer holds. */
+};
+
+typedef struct {
+    Arena *arena;
+    Map interned;
+    uint32_t count;
+    const Type *any, *bottom, *hole;
+    const Type *bool_type, *int64, *uint64, *uint32, *float32, *float64, *string, *nothing, *function;
+    const Type *undefined; /* What a variable holds before it is assigned. */
+    TypeDecl *buffer;
+    TypeList builtins; /* The named types above and their relatives, for the prelude's scope. */
+} Types;
+
+Types *types_new(Arena *arena);
+TypeDecl *type_declare(Types *types, DeclKind kind, const char *name, const Type *supertype);
+
+const Type *type_named(Types *types, TypeDecl *decl, const Type *const *parameters); /* NULL leaves them open. */
+const Type *type_tuple(Types *types, const Type *const *elements, size_t count);
+const Type *type_vararg(Types *types, const Type *element, const Type *count);
+const Type *type_union(Types *types, const Type *a, const Type *b);
+const Type *type_type(Types *types, const Type *value);
+const Type *type_integer(Types *types, int64_t value);
+const Type *type_hole(Types *types, const Type *bound);
+const Type *type_variable(Types *types, const char *name, const Type *bound); /* A new one each time. */
+
+/* Replaces each of `variables` by the entry of `values` at its index, where that is not NULL. */
+const Type *type_substitute(Types *types, const Type *type, TypeList variables, const Type *const *values);
+const Type *type_supertype(Types *types, const Type *named);
+
+/* The fields of a struct or the elements of a tuple. */
+size_t type_field_count(const Type *type);
+const Type *type_field(Types *types, const Type *type, size_t index);
+
+/* A union's members; any other type is its own only member. */
+size_t type_member_count(const Type *type);
+const Type *type_member(const Type *type, size_t index);
+
+/* As Julia prints it. */
+const char *type_name(Arena *arena, const Type *type);
+
+static inline const Type *type_parameter(const Type *type, size_t index)
+{
+    return type->parameters.items[index];
+}
+
+static inline bool type_is(const Type *type, DeclKind kind)
+{
+    return type->kind == TYPE_NAMED && type->decl->kind == kind;
+}
+
+static inline bool type_is_bottom(const Type *type)
+{
+    return type->kind == TYPE_UNION && type->parameters.count == 0;
+}
+
+static inline bool type_is_reference(const Type *type)
+{
+    return type_is(type, DECL_MUTABLE) || type_is(type, DECL_STRING) || type_is(type, DECL_BUFFER);
+}
+
+#endif

@@ -1,0 +1,38 @@
+/* alias.h: the one question that passes may ask about memory, and so the only source of their reasons. */
+#ifndef MINIC_ALIAS_H
+#define MINIC_ALIAS_H
+
+#include "lang/base/compilation.h"
+#include "lang/mir/mir.h"
+
+typedef enum { ALIAS_NO, ALIAS_MAY, ALIAS_MUST } Verdict;
+typedef enum { LAYER_NONE, LAYER_TBAA, LAYER_REGIONS, LAYER_OFFSET } Layer;
+
+/* `a[i]` and `a[i+1]` never meet for one `i`, but do across the trips of a loop. */
+typedef enum {
+    SAME_VALUES,       /* Each SSA value means the same number or object in both accesses. */
+    ACROSS_ITERATIONS, /* The two may come from different trips of any loop around them. */
+} AliasScope;
+
+typedef struct {
+    Verdict verdict;
+    Layer layer;        /* The first that proves ALIAS_NO. */
+    const char *reason; /* Which rule decided; alias_explain puts it in the program's terms. */
+} AliasAnswer;
+
+typedef struct Aliasing Aliasing;
+
+/* Runs points-to analysis as the options say, writes its sets into each Access, and summarises each function.
+ * The answers stay true while passes move, copy and delete instructions within their functions. */
+Aliasing *alias_analyze(Compilation *compilation, Module *module, FILE *points_to_dump);
+
+/* `a` and `b` are loads or stores of one function. */
+AliasAnswer alias(const Aliasing *aliasing, const Inst *a, const Inst *b, AliasScope scope);
+const char *alias_explain(const Aliasing *aliasing, const Inst *a, const Inst *b, AliasAnswer answer);
+
+/* The same question for any instruction, calls and bulk copies included: may `inst` write, or read, what the load or
+ * store `access` touches, given that its object exists before `inst` runs? */
+bool alias_may_write(const Aliasing *aliasing, const Inst *inst, const Inst *access, AliasScope scope);
+bool alias_may_read(const Aliasing *aliasing, const Inst *inst, const Inst *access, AliasScope scope);
+
+#endif

@@ -1,0 +1,14 @@
+/* midend.h: from MIR to better MIR. */
+#ifndef MINIC_MIDEND_H
+#define MINIC_MIDEND_H
+
+#include "lang/base/compilation.h"
+#include "lang/mir/mir.h"
+
+/* Inlines the prelude's accessors and numbers the accesses, at every level. --emit=mir shows the result. */
+void midend_prepare(Compilation *compilation, Module *module);
+/* Runs the layers that the options leave on, builds GC frames and attaches region scopes. If `points_to_dump` is not
+ * NULL, the points-to sets are printed to it. */
+void midend_optimize(Compilation *compilation, Module *module, FILE *points_to_dump);
+
+#endif
