@@ -1,0 +1,14 @@
+/* collector.h: the heap, as the rest of the runtime sees it. Generated code uses the entry points in abi.h. */
+#ifndef MINIC_COLLECTOR_H
+#define MINIC_COLLECTOR_H
+
+#include <stddef.h>
+
+/* Call once, on the stack that the program will run on, before anything is allocated. */
+void mini_collector_start(void);
+
+/* Memory that holds no references, and is not cleared. Only its base address keeps it alive, from the heap; from the
+ * stack, any address inside it does. Ends the program with OutOfMemoryError rather than return NULL. */
+void *mini_allocate_bytes(size_t size);
+
+#endif
