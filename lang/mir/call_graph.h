@@ -1,0 +1,26 @@
+/* call_graph.h: who calls whom. Every call in MIR names its callee, so the graph is exact. */
+#ifndef MINIC_CALL_GRAPH_H
+#define MINIC_CALL_GRAPH_H
+
+#include "lang/mir/mir.h"
+
+typedef struct {
+    InstList calls;     /* The calls that it makes. */
+    InstList callers;   /* The calls that name it. */
+    uint32_t component; /* Equal for functions that can reach each other; otherwise a callee's is lower. */
+    bool is_recursive;  /* It can reach itself. */
+} CallNode;
+
+typedef struct {
+    FunctionList bottom_up; /* Every function, by rising component: callees first, and a cycle's members together. */
+    CallNode *nodes;        /* By function id. */
+} CallGraph;
+
+CallGraph *call_graph_build(Arena *arena, const Module *module);
+
+static inline const CallNode *call_node(const CallGraph *graph, const Function *function)
+{
+    return &graph->nodes[function->id];
+}
+
+#endif

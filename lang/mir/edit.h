@@ -1,0 +1,63 @@
+/* edit.h: changing MIR. Each edit of the control flow keeps the phis in step with the predecessors. */
+#ifndef MINIC_EDIT_H
+#define MINIC_EDIT_H
+
+#include "lang/mir/builder.h"
+
+/* Instructions. A removed one has no block. */
+void mir_remove(Inst *inst);
+void mir_move(Builder *to, Inst *inst);         /* It may have been removed. It keeps its span. */
+Inst *mir_clone(Builder *to, const Inst *inst); /* With the same operands and span. */
+
+/* MIR has no use lists. mir_replace removes `old` and leaves a forwarding address, which mir_resolve follows; a pass
+ * ends with one sweep, mir_apply_replacements, that brings every operand up to date. */
+void mir_replace(Inst *old, Inst *replacement);
+Inst *mir_resolve(Inst *value);
+void mir_resolve_operands(Inst *inst);
+void mir_apply_replacements(Function *function);
+
+/* Reading edges. */
+size_t mir_predecessor_index(const Block *block, const Block *predecessor);
+Inst *mir_phi_input(const Inst *phi, const Block *predecessor);
+Inst *mir_first_after_phis(const Block *block);
+
+/* Moves `first` and all after it to a new block, which is returned. The old block jumps to it. */
+Block *mir_split_block(Inst *first);
+/* Puts a new, empty block on the edge. */
+Block *mir_split_edge(Block *from, Block *to);
+/* Leads the edges from `sources` to `to` through one new block, as a loop's preheader or its only latch does. */
+Block *mir_gather_edges(BlockList sources, Block *to);
+/* Removes the terminator of `block` and its edges; the caller builds another. */
+void mir_remove_terminator(Block *block);
+/* Turns the branch that ends `from` into a jump to its other successor. */
+void mir_remove_edge(Block *from, Block *to);
+/* Makes `from` the last predecessor of `to`, which it was not before, in place of `old`. The caller then adds an
+ * operand to each phi of `to`, as after build_jump and build_branch; mir_copy_phi_inputs is one way. */
+void mir_redirect_edge(Block *from, Block *old, Block *to);
+/* Gives each phi of `block` one more operand: the one it has for `predecessor`. */
+void mir_copy_phi_inputs(Block *block, const Block *predecessor);
+
+/* Drops the blocks that the entry does not reach, lists the rest in reverse postorder, applies replacements, and
+ * numbers blocks and instructions afresh in that order. Side tables do not survive it. */
+void mir_tidy(Function *function);
+
+/* What mir_clone_blocks made. Start one as `Clones clones = {.arena = scratch}`. */
+typedef struct {
+    Arena *arena;
+    Map values, blocks;
+    BlockList originals, copies; /* In step. */
+} Clones;
+
+/* Copies `blocks` into `function`. Edges among them are copied. An edge that leaves them is copied too, and the phis
+ * at its end get the copied inputs. Edges that enter are not: such a copy starts with fewer predecessors, and its phis
+ * with fewer operands. Other uses outside still name the originals: see ssa_note_clones. */
+void mir_clone_blocks(Clones *clones, Function *function, BlockList blocks);
+/* The copy, or the argument itself if it was not copied. */
+Inst *clones_value(const Clones *clones, Inst *value);
+Block *clones_block(const Clones *clones, Block *block);
+
+/* Logs what `pass` did, or declined to do, to `inst`; or, with mir_decide_at, at a place such as a loop. */
+void mir_decide(const char *pass, const Inst *inst, const char *format, ...) PRINTF_LIKE(3);
+void mir_decide_at(const char *pass, const Function *function, Span span, const char *format, ...) PRINTF_LIKE(4);
+
+#endif
