@@ -1,0 +1,49 @@
+# One makefile builds everything. Each folder lists its own files in a fragment, included below.
+
+AM_CPPFLAGS = -I$(srcdir) -I$(builddir) -D_GNU_SOURCE $(folder_cppflags)
+AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
+AM_YFLAGS = -d -Wall -Wno-yacc -Werror -Wcounterexamples
+ARFLAGS = cr
+
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = lang/prelude/embed.sh $(prelude_sources)
+
+noinst_LIBRARIES = libminic.a
+libminic_a_SOURCES =
+nodist_libminic_a_SOURCES = lang/prelude/prelude_text.c
+compiler_libs = libminic.a $(LLVM_LIBS) -lutf8proc -lm
+
+pkglib_LIBRARIES = libminirt.a
+libminirt_a_SOURCES =
+
+check_PROGRAMS = unit_tests
+unit_tests_SOURCES =
+
+include lang/base/base.mk
+include lang/types/types.mk
+include lang/mir/mir.mk
+include lang/prelude/prelude.mk
+include lang/runtime/runtime.mk
+include lang/runtime/collector.mk
+include frontend/frontend.mk
+include frontend/syntax/syntax.mk
+include midend/midend.mk
+include midend/alias/alias.mk
+include midend/passes/loops.mk
+include backend/backend.mk
+include driver/driver.mk
+include tests/tests.mk
+
+$(libminic_a_OBJECTS) $(unit_tests_OBJECTS): | $(BUILT_SOURCES)
+
+# Only the backend sees LLVM's headers.
+backend/%.o: folder_cppflags = $(LLVM_CPPFLAGS)
+
+# The runtime becomes part of every compiled program, so it is optimised however the compiler itself is built.
+lang/runtime/%.o: override CFLAGS = -O2 -fPIC -ffp-contract=off -ffunction-sections -fdata-sections
+
+libminic_a_SOURCES += lang/prelude/prelude.h
+CLEANFILES += lang/prelude/prelude_text.c
+lang/prelude/prelude_text.c: lang/prelude/embed.sh $(prelude_sources) Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && (cd $(srcdir) && $(SHELL) lang/prelude/embed.sh $(prelude_sources)) >$@.tmp && mv $@.tmp $@

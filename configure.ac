@@ -1,0 +1,70 @@
+AC_PREREQ([2.70])
+AC_INIT([minic], [0.1.0])
+AC_CONFIG_SRCDIR([lang/base/arena.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([foreign subdir-objects no-define tar-ustar -Wall -Wno-portability -Werror])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_LEX([noyywrap])
+AC_PROG_YACC
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+WARNING_CFLAGS="-Wall -Wextra"
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AC_SUBST([WARNING_CFLAGS])
+
+dnl MINIC_MISSING(WHAT, DEBIAN-PACKAGE): one run of configure names everything that is missing.
+AC_DEFUN([MINIC_MISSING], [missing="$missing
+  $1 (Debian package: $2)"])
+missing=
+
+AS_CASE([`$LEX --version 2>/dev/null`], [*flex*], [], [MINIC_MISSING([flex], [flex])])
+AS_CASE([`$YACC --version 2>/dev/null`], [*Bison\)\ 3.[[89]]* | *Bison\)\ 3.[[1-9]][[0-9]]* | *Bison\)\ [[4-9]]*], [],
+        [MINIC_MISSING([Bison 3.8 or later], [bison])])
+
+AC_ARG_VAR([LLVM_CONFIG], [the llvm-config of the LLVM to use, version 19 to 22])
+AC_MSG_CHECKING([for LLVM 19 to 22])
+llvm_found=no
+for candidate in ${LLVM_CONFIG:-llvm-config llvm-config-19 llvm-config-20 llvm-config-21 llvm-config-22}; do
+    AS_CASE([`$candidate --version 2>/dev/null`], [19.* | 2[[012]].*],
+            [AS_IF([test -f "`$candidate --includedir`/llvm-c/Core.h"], [llvm_found=$candidate; break])])
+done
+AC_MSG_RESULT([$llvm_found])
+AS_IF([test "$llvm_found" = no],
+      [MINIC_MISSING([LLVM 19 to 22 with its headers${LLVM_CONFIG:+, which $LLVM_CONFIG does not provide}], [llvm-19-dev])],
+      [LLVM_CONFIG=$llvm_found
+       LLVM_CPPFLAGS="-isystem `$LLVM_CONFIG --includedir`"
+       LLVM_LIBS="-L`$LLVM_CONFIG --libdir` -Wl,-rpath,`$LLVM_CONFIG --libdir` `$LLVM_CONFIG --link-shared --libs`"])
+AC_SUBST([LLVM_CPPFLAGS])
+AC_SUBST([LLVM_LIBS])
+
+AC_CHECK_HEADER([utf8proc.h], [], [MINIC_MISSING([utf8proc], [libutf8proc-dev])])
+
+dnl Every executable that minic makes is linked with these two archives.
+AC_CHECK_HEADER([gc/gc.h], [AC_CHECK_LIB([:libgc.a], [GC_malloc], [have_gc=yes], [], [-pthread])])
+AS_IF([test "$have_gc" != yes], [MINIC_MISSING([Boehm's collector as a static library], [libgc-dev])])
+AC_CHECK_LIB([:libstdc++.a], [_ZSt8to_charsPcS_dSt12chars_format], [:],
+             [MINIC_MISSING([libstdc++ 11 or later as a static library], [g++])], [-lm])
+
+dnl Only `make check` needs these.
+AC_CHECK_PROG([PKG_CONFIG], [pkg-config], [pkg-config], [false])
+AC_CHECK_PROG([PYTHON], [python3], [python3], [false])
+missing_for_tests=
+AS_IF([$PKG_CONFIG --exists check],
+      [CHECK_CFLAGS=`$PKG_CONFIG --cflags check`
+       CHECK_LIBS=`$PKG_CONFIG --libs check`],
+      [missing_for_tests="check pkg-config"])
+AS_IF([$PYTHON -c 'import sys; sys.exit(sys.version_info < (3, 10))'], [], [missing_for_tests="$missing_for_tests python3"])
+AC_CHECK_PROG([GDB], [gdb], [gdb])
+AS_IF([test -z "$GDB"], [missing_for_tests="$missing_for_tests gdb"])
+AC_SUBST([CHECK_CFLAGS])
+AC_SUBST([CHECK_LIBS])
+AS_IF([test -n "$missing_for_tests"], [AC_MSG_WARN([make check also needs these Debian packages: $missing_for_tests])])
+
+AS_IF([test -n "$missing"], [AC_MSG_ERROR([minic cannot be built without:$missing])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,118 @@
+#include "lang/base/diag.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lang/base/excerpt.h"
+#include "lang/base/map.h"
+
+/* Nobody reads more, and finding a column takes as long as its line. */
+enum { MAX_PRINTED_ERRORS = 100 };
+
+Diag *diag_error(Diagnostics *diags, Span span, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    Diag *error = ARENA_NEW(diags->arena, Diag);
+    error->span = span;
+    error->message = arena_vprintf(diags->arena, format, arguments);
+    va_end(arguments);
+    VEC_PUSH(diags->arena, diags->errors, error);
+    return error;
+}
+
+void diag_note(Diagnostics *diags, Diag *error, Span span, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    Diag note = {.span = span, .message = arena_vprintf(diags->arena, format, arguments)};
+    va_end(arguments);
+    VEC_PUSH(diags->arena, error->notes, note);
+}
+
+typedef struct {
+    const Diag *error;
+    size_t rank; /* Errors at one place keep the order of their reporting. */
+} RankedError;
+
+static const char *path_of(Span span)
+{
+    return span.source ? span.source->path : "";
+}
+
+static int compare_errors(const void *left, const void *right)
+{
+    const RankedError *a = left;
+    const RankedError *b = right;
+    int by_path = strcmp(path_of(a->error->span), path_of(b->error->span));
+    if (by_path != 0)
+        return by_path;
+    if (a->error->span.start != b->error->span.start)
+        return a->error->span.start < b->error->span.start ? -1 : 1;
+    return (a->rank > b->rank) - (a->rank < b->rank);
+}
+
+/* Fills `distinct` in source order, and returns how many there are. */
+static size_t sort_distinct(const Diagnostics *diags, RankedError *distinct)
+{
+    Map seen = {0};
+    size_t count = 0;
+    VEC_EACH (Diag *, error, diags->errors) {
+        const char *key =
+            arena_printf(diags->arena, "%s:%u:%s", path_of(error->span), error->span.start, error->message);
+        if (!map_get_name(&seen, key)) {
+            map_put_name(diags->arena, &seen, key, error);
+            distinct[count] = (RankedError){error, count};
+            count++;
+        }
+    }
+    qsort(distinct, count, sizeof *distinct, compare_errors);
+    return count;
+}
+
+typedef struct {
+    Arena *arena;
+    FILE *out;
+    const char *bold, *error, *note, *marker, *plain; /* Terminal escapes, or empty. */
+} Printer;
+
+static void print_heading(const Printer *printer, Span span, const char *colour, const char *kind, const char *message)
+{
+    Position position = span_position(span);
+    const char *place = "minic";
+    if (span.source)
+        place = arena_printf(printer->arena, "%s:%u:%u", span.source->path, position.line, position.column);
+    fprintf(printer->out, "%s%s: %s%s:%s %s\n", printer->bold, excerpt_printable(printer->arena, place), colour, kind,
+            printer->plain, excerpt_printable(printer->arena, message));
+}
+
+static void print_excerpt(const Printer *printer, Span span)
+{
+    Excerpt excerpt = excerpt_of(printer->arena, span);
+    fprintf(printer->out, "    %s\n    %s%s%s\n", excerpt.line, printer->marker, excerpt.marker, printer->plain);
+}
+
+static void print_error(const Printer *printer, const Diag *error)
+{
+    print_heading(printer, error->span, printer->error, "error", error->message);
+    if (error->span.source)
+        print_excerpt(printer, error->span);
+    VEC_EACH (Diag, note, error->notes) {
+        bool has_place = span_is_users(note.span);
+        print_heading(printer, has_place ? note.span : error->span, printer->note, "note", note.message);
+        if (has_place)
+            print_excerpt(printer, note.span);
+    }
+}
+
+void diag_print(Diagnostics *diags, FILE *out, bool colour)
+{
+    Printer printer = colour ? (Printer){diags->arena, out, "\033[1m", "\033[31m", "\033[36m", "\033[32m", "\033[0m"}
+                             : (Printer){diags->arena, out, "", "", "", "", ""};
+    RankedError *errors = ARENA_ARRAY(diags->arena, RankedError, diags->errors.count + 1);
+    size_t count = sort_distinct(diags, errors);
+    for (size_t i = 0; i < count && i < MAX_PRINTED_ERRORS; i++)
+        print_error(&printer, errors[i].error);
+    if (count > MAX_PRINTED_ERRORS)
+        fprintf(out, "minic: showing the first %d of %zu errors\n", MAX_PRINTED_ERRORS, count);
+}
