@@ -1,0 +1,137 @@
+/* digits.c: numbers as text, and floats from text. */
+#include "lang/runtime/runtime.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* C++'s std::to_chars finds the fewest digits that read back as the same float. C has no such function. */
+typedef struct {
+    char *end;
+    int error;
+} ToCharsResult;
+
+enum { CHARS_FORMAT_SCIENTIFIC = 1, NUMBER_BYTES = 32 };
+
+ToCharsResult to_chars_double(char *, char *, double, int) __asm__("_ZSt8to_charsPcS_dSt12chars_format");
+ToCharsResult to_chars_float(char *, char *, float, int) __asm__("_ZSt8to_charsPcS_fSt12chars_format");
+
+static inline void write_digits(int64_t stream, uint64_t value, unsigned base, int64_t fewest)
+{
+    char text[NUMBER_BYTES];
+    int64_t count = 0;
+
+    for (; value > 0 || count < fewest; value /= base)
+        text[NUMBER_BYTES - ++count] = "0123456789abcdef"[value % base];
+    mini_write_bytes(stream, text + NUMBER_BYTES - count, (size_t)count);
+}
+
+void mini_write_unsigned(int64_t stream, uint64_t value)
+{
+    write_digits(stream, value, 10, 1);
+}
+
+void mini_write_signed(int64_t stream, int64_t value)
+{
+    if (value < 0)
+        mini_write_text(stream, "-");
+    mini_write_unsigned(stream, value < 0 ? -(uint64_t)value : (uint64_t)value);
+}
+
+void mini_write_hex(int64_t stream, uint64_t value, int64_t digits)
+{
+    write_digits(stream, value, 16, digits);
+}
+
+/* Writes `count` digits with the point after the first `point` of them, and at least one digit on each side. */
+static void write_with_point(int64_t stream, const char *digits, long count, long point)
+{
+    char text[NUMBER_BYTES];
+    size_t length = 0;
+
+    for (long i = point > 0 ? 0 : point - 1; i < count || i <= point; i++) {
+        if (i == point)
+            text[length++] = '.';
+        text[length++] = (char)(i >= 0 && i < count ? digits[i] : '0');
+    }
+    mini_write_bytes(stream, text, length);
+}
+
+/* Rewrites C's "-1.25e+07" in Julia's way. `suffix` follows a number that needs no exponent. */
+static void write_finite(int64_t stream, const char *scientific, const char *exponent_mark, const char *suffix)
+{
+    char digits[NUMBER_BYTES];
+    long count = 0;
+
+    if (*scientific == '-')
+        mini_write_text(stream, "-");
+    for (; *scientific != 'e'; scientific++) {
+        if (isdigit((unsigned char)*scientific))
+            digits[count++] = *scientific;
+    }
+    long exponent = strtol(scientific + 1, NULL, 10);
+    if (exponent >= -4 && exponent <= 5) {
+        write_with_point(stream, digits, count, exponent + 1);
+        mini_write_text(stream, suffix);
+    } else {
+        write_with_point(stream, digits, count, 1);
+        mini_write_text(stream, exponent_mark);
+        mini_write_signed(stream, exponent);
+    }
+}
+
+void mini_write_float64(int64_t stream, double value)
+{
+    char text[NUMBER_BYTES];
+
+    if (isnan(value)) {
+        mini_write_text(stream, "NaN");
+    } else if (isinf(value)) {
+        mini_write_text(stream, value < 0 ? "-Inf" : "Inf");
+    } else {
+        *to_chars_double(text, text + sizeof text - 1, value, CHARS_FORMAT_SCIENTIFIC).end = '\0';
+        write_finite(stream, text, "e", "");
+    }
+}
+
+void mini_write_float32(int64_t stream, float value, bool f_exponent, bool with_type)
+{
+    char text[NUMBER_BYTES];
+
+    if (isfinite(value)) {
+        *to_chars_float(text, text + sizeof text - 1, value, CHARS_FORMAT_SCIENTIFIC).end = '\0';
+        write_finite(stream, text, f_exponent ? "f" : "e", with_type ? "f0" : "");
+    } else {
+        mini_write_float64(stream, value);
+        mini_write_text(stream, with_type ? "32" : "");
+    }
+}
+
+/* A number too large or too small to tell from infinity or zero is no float. */
+static bool read_float(const MiniString *text, bool single, double *value)
+{
+    char *end = NULL;
+
+    errno = 0;
+    *value = single ? strtof(text->bytes, &end) : strtod(text->bytes, &end);
+    if (end == text->bytes || (errno == ERANGE && (*value == 0 || isinf(*value))))
+        return false;
+    while (isspace((unsigned char)*end))
+        end++;
+    return end == text->bytes + text->length;
+}
+
+bool mini_is_float(const MiniString *text, bool single)
+{
+    double value = 0;
+    return read_float(text, single, &value);
+}
+
+double mini_parse_float(const MiniString *text, bool single)
+{
+    double value = 0;
+    read_float(text, single, &value);
+    return value;
+}

@@ -1,0 +1,41 @@
+/* runtime.h: what the files of the runtime use of one another. lang/mir/runtime_calls.def lists what programs call. */
+#ifndef MINIC_RUNTIME_H
+#define MINIC_RUNTIME_H
+
+#include "lang/runtime/abi.h"
+
+#include <stddef.h>
+
+enum { STREAM_OUTPUT = 1, STREAM_ERROR = 2 };
+
+/* streams.c */
+void mini_streams_start(void);
+void mini_write_bytes(int64_t stream, const char *bytes, size_t count);
+void mini_write_text(int64_t stream, const char *text);
+void mini_write_string(int64_t stream, const MiniString *string);
+void mini_flush(void);
+
+/* digits.c */
+void mini_write_signed(int64_t stream, int64_t value);
+void mini_write_unsigned(int64_t stream, uint64_t value);
+void mini_write_hex(int64_t stream, uint64_t value, int64_t digits);
+void mini_write_float64(int64_t stream, double value);
+void mini_write_float32(int64_t stream, float value, bool f_exponent, bool with_type);
+
+/* strings.c */
+typedef struct {
+    int64_t size; /* In bytes. */
+    int32_t code; /* Negative if the bytes are not the shortest UTF-8 for any number. */
+} MiniCharacter;
+
+MiniString *mini_string_new(const char *bytes, size_t count);
+MiniCharacter mini_character_at(const MiniString *string, int64_t offset);
+
+/* errors.c */
+void mini_catch_stack_overflow(void);
+_Noreturn void mini_fail(const char *message);
+
+/* main.c */
+_Noreturn void mini_exit(int64_t status);
+
+#endif

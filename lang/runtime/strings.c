@@ -1,0 +1,111 @@
+/* strings.c: making, comparing and reading strings. A string is any bytes; most are UTF-8. */
+#include "lang/runtime/collector.h"
+#include "lang/runtime/runtime.h"
+
+#include <string.h>
+
+static MiniString *allocate(size_t length)
+{
+    MiniString *string = mini_allocate_bytes(sizeof(MiniString) + length + 1);
+
+    string->length = (int64_t)length;
+    string->bytes[length] = '\0';
+    return string;
+}
+
+MiniString *mini_string_new(const char *bytes, size_t count)
+{
+    MiniString *string = allocate(count);
+
+    if (count > 0)
+        memcpy(string->bytes, bytes, count);
+    return string;
+}
+
+MiniString *mini_string_concat(const MiniString *left, const MiniString *right)
+{
+    MiniString *string = allocate((size_t)(left->length + right->length));
+
+    memcpy(string->bytes, left->bytes, (size_t)left->length);
+    memcpy(string->bytes + left->length, right->bytes, (size_t)right->length);
+    return string;
+}
+
+bool mini_string_equal(const MiniString *left, const MiniString *right)
+{
+    return left->length == right->length && memcmp(left->bytes, right->bytes, (size_t)left->length) == 0;
+}
+
+int64_t mini_string_compare(const MiniString *left, const MiniString *right)
+{
+    int64_t common = left->length < right->length ? left->length : right->length;
+    int64_t order = memcmp(left->bytes, right->bytes, (size_t)common);
+
+    if (order == 0)
+        order = left->length - right->length;
+    return (order > 0) - (order < 0);
+}
+
+int64_t mini_string_size(const MiniString *string)
+{
+    return string->length;
+}
+
+int64_t mini_string_byte(const MiniString *string, int64_t position)
+{
+    return position >= 1 && position <= string->length ? (unsigned char)string->bytes[position - 1] : -1;
+}
+
+/* FNV-1a. */
+uint64_t mini_string_hash(const MiniString *string)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+
+    for (int64_t i = 0; i < string->length; i++)
+        hash = (hash ^ (unsigned char)string->bytes[i]) * 0x100000001b3;
+    return hash;
+}
+
+/* A character is a leading byte and as many of the continuation bytes that it promises as do follow. */
+MiniCharacter mini_character_at(const MiniString *string, int64_t offset)
+{
+    static const int32_t smallest_code[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)string->bytes + offset;
+
+    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
+        return (MiniCharacter){1, bytes[0] < 0x80 ? bytes[0] : -1};
+
+    int64_t promised = 2 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
+    MiniCharacter character = {1, bytes[0] & (0x7f >> promised)};
+    while (character.size < promised && (bytes[character.size] & 0xc0) == 0x80)
+        character.code = character.code << 6 | (bytes[character.size++] & 0x3f);
+    if (character.size < promised || character.code < smallest_code[promised])
+        character.code = -1;
+    return character;
+}
+
+int64_t mini_string_length(const MiniString *string)
+{
+    int64_t count = 0;
+
+    for (int64_t offset = 0; offset < string->length; offset += mini_character_at(string, offset).size)
+        count++;
+    return count;
+}
+
+static bool is_space(int32_t code)
+{
+    return code == ' ' || (code >= '\t' && code <= '\r') || code == 0x85 || code == 0xa0 || code == 0x1680 ||
+           (code >= 0x2000 && code <= 0x200a) || code == 0x202f || code == 0x205f || code == 0x3000;
+}
+
+int64_t mini_skip_spaces(const MiniString *string, int64_t position)
+{
+    while (position >= 1 && position <= string->length) {
+        MiniCharacter character = mini_character_at(string, position - 1);
+        if (!is_space(character.code))
+            break;
+        position += character.size;
+    }
+    return position;
+}
