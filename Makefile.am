@@ -14,7 +14,9 @@ libminic_a_SOURCES =
 nodist_libminic_a_SOURCES = lang/prelude/prelude_text.c
 compiler_libs = libminic.a $(LLVM_LIBS) -lutf8proc -lm
 
-pkglib_LIBRARIES = libminirt.a
+# minic looks for the runtime relative to itself, so an installed tree can be moved.
+runtimedir = $(bindir)/../lib/minic
+runtime_LIBRARIES = libminirt.a
 libminirt_a_SOURCES =
 
 check_PROGRAMS = unit_tests

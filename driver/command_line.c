@@ -1,0 +1,232 @@
+#include "driver/command_line.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/backend.h"
+#include "driver/quit.h"
+#include "lang/base/text.h"
+
+static const char help[] =
+    "Usage: minic [options] FILE [-o OUT]        compile (default OUT: FILE without its extension)\n"
+    "       minic run [options] FILE [-- ARGS]   compile and run\n"
+    "       minic check FILE                     report errors only\n"
+    "\n"
+    "Output (the first value is the default):\n"
+    "  -o OUT             write to OUT; text goes to standard output otherwise\n"
+    "  --emit=STAGE       exe, tokens, ast, types, tbaa, mir, points-to, mir-opt,\n"
+    "                     llvm, llvm-opt, asm, obj\n"
+    "  --format=FORMAT    text, dot (for --emit=tbaa and --emit=points-to)\n"
+    "  --all              show the prelude's functions too\n"
+    "  -g                 add debug information\n"
+    "  --cpu=NAME         x86-64-v3, native, or any processor that LLVM knows\n"
+    "  --target=TARGET    x86-64\n"
+    "\n"
+    "Optimisation:\n"
+    "  -O2 -O0 -O1 -O3    the level; -O0 runs no optimising pass\n"
+    "  --tbaa=TREE        full, julia, none\n"
+    "  --regions=KIND     andersen, steensgaard, fixed, none\n"
+    "  --no-hoist         keep loads of array headers and fields inside loops\n"
+    "  --no-load-elim     keep redundant loads and dead stores\n"
+    "  --no-bounds-elim   keep every bounds check\n"
+    "  --no-stack-alloc   keep every object on the heap\n"
+    "  --no-llvm-opt      skip LLVM's optimiser\n"
+    "\n"
+    "Other:\n"
+    "  --time-passes      print the time of each step to standard error\n"
+    "  --verify-each      check the compiler's own IR after every pass\n"
+    "  --help, --version\n"
+    "\n"
+    "Exit status: 0, or 1 for an error in the program, 2 for a wrong command line,\n"
+    "3 for a fault of the compiler. `run` ends with the program's own status.\n";
+
+/* Each list of names is in the order of its enumeration, and ends with NULL. */
+static const char *const command_names[] = {"compile", "run", "check", NULL};
+static const char *const emit_names[] = {"tokens", "ast",      "types", "tbaa", "mir", "points-to", "mir-opt",
+                                         "llvm",   "llvm-opt", "asm",   "obj",  "exe", NULL};
+static const char *const format_names[] = {"text", "dot", NULL};
+static const char *const tbaa_names[] = {"full", "julia", "none", NULL};
+static const char *const regions_names[] = {"andersen", "steensgaard", "fixed", "none", NULL};
+static const char *const level_names[] = {"0", "1", "2", "3", NULL};
+static const char *const target_names[] = {"x86-64", NULL};
+
+/* Words that are reserved for features which minic lacks. */
+static const char *const unavailable[] = {
+    "explain", "ablate",         "--function",   "--observe",       "--sanitize",        "--assume-noalias",
+    "--gpu",   "--gpu-pointers", "--emit=hsaco", "--target=amdgpu", "--no-addrspace-aa", NULL};
+
+static int index_of(const char *const *names, const char *word)
+{
+    for (int i = 0; names[i]; i++)
+        if (strcmp(names[i], word) == 0)
+            return i;
+    return -1;
+}
+
+/* If `word` is `NAME=VALUE` or just `NAME`, returns the value, which may be empty. */
+static const char *value_of(const char *word, const char *name)
+{
+    size_t length = strlen(name);
+    if (strncmp(word, name, length) != 0)
+        return NULL;
+    if (word[length] == '=')
+        return word + length + 1;
+    return word[length] == '\0' ? "" : NULL;
+}
+
+static int choose(Arena *arena, const char *prefix, const char *value, const char *const *names)
+{
+    int index = index_of(names, value);
+    if (index >= 0)
+        return index;
+    Text choices = {.arena = arena};
+    for (int i = 0; names[i]; i++)
+        text_printf(&choices, "%s%s", i > 0 ? ", " : "", names[i]);
+    if (*value == '\0')
+        quit(EXIT_BAD_COMMAND, "`%s` must be followed directly by one of: %s", prefix, text_string(&choices));
+    quit(EXIT_BAD_COMMAND, "unknown value in `%s%s`; the choices are: %s", prefix, value, text_string(&choices));
+}
+
+static void refuse_if_unavailable(const char *word)
+{
+    for (int i = 0; unavailable[i]; i++)
+        if (value_of(word, unavailable[i]))
+            quit(EXIT_BAD_COMMAND, "`%s` is not available in this version of minic", unavailable[i]);
+}
+
+static bool parse_switch(Request *request, const char *word)
+{
+    Options *options = &request->options;
+    const struct {
+        const char *name;
+        bool *setting;
+    } switches[] = {
+        {"-g", &options->debug_info},
+        {"--all", &options->show_prelude},
+        {"--no-hoist", &options->no_hoist},
+        {"--no-load-elim", &options->no_load_elim},
+        {"--no-bounds-elim", &options->no_bounds_elim},
+        {"--no-stack-alloc", &options->no_stack_alloc},
+        {"--no-llvm-opt", &options->no_llvm_opt},
+        {"--verify-each", &options->verify_each},
+        {"--time-passes", &request->time_passes},
+    };
+    for (size_t i = 0; i < COUNT_OF(switches); i++) {
+        if (strcmp(word, switches[i].name) == 0) {
+            *switches[i].setting = true;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void parse_option(Arena *arena, Request *request, const char *word)
+{
+    Options *options = &request->options;
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+        fputs(help, stdout);
+        exit(EXIT_SUCCESS);
+    }
+    if (strcmp(word, "--version") == 0) {
+        printf("minic %s (LLVM %s)\n", PACKAGE_VERSION, backend_llvm_version());
+        exit(EXIT_SUCCESS);
+    }
+    refuse_if_unavailable(word);
+    const char *value = NULL;
+    if (strncmp(word, "-O", 2) == 0)
+        options->opt_level = choose(arena, "-O", word + 2, level_names);
+    else if ((value = value_of(word, "--emit")))
+        request->emit = (Emit)choose(arena, "--emit=", value, emit_names);
+    else if ((value = value_of(word, "--format")))
+        options->format = (DumpFormat)choose(arena, "--format=", value, format_names);
+    else if ((value = value_of(word, "--tbaa")))
+        options->tbaa = (TbaaMode)choose(arena, "--tbaa=", value, tbaa_names);
+    else if ((value = value_of(word, "--regions")))
+        options->regions = (RegionsMode)choose(arena, "--regions=", value, regions_names);
+    else if ((value = value_of(word, "--target")))
+        choose(arena, "--target=", value, target_names);
+    else if ((value = value_of(word, "--cpu"))) {
+        if (*value == '\0' || !backend_knows_cpu(value))
+            quit(EXIT_BAD_COMMAND, "unknown processor in `--cpu=%s`; try x86-64, x86-64-v3 or native", value);
+        options->cpu = value;
+    } else if (!parse_switch(request, word))
+        quit(EXIT_BAD_COMMAND, "unknown option `%s`; `minic --help` lists the options", word);
+}
+
+/* A word that is no option names the command, if it comes first, or else the source. */
+static void parse_operand(Request *request, const char *word)
+{
+    if (request->source_path && request->command == COMMAND_RUN)
+        quit(EXIT_BAD_COMMAND, "unexpected `%s`; the program's arguments go after `--`", word);
+    if (request->source_path)
+        quit(EXIT_BAD_COMMAND, "one source file at a time, but both `%s` and `%s` were given", request->source_path,
+             word);
+    if (request->command == COMMAND_COMPILE) {
+        refuse_if_unavailable(word);
+        int command = index_of(command_names, word);
+        if (command > COMMAND_COMPILE) {
+            request->command = (Command)command;
+            return;
+        }
+    }
+    request->source_path = word;
+}
+
+static const char *name_after(char **word)
+{
+    if (!word[1] || *word[1] == '\0')
+        quit(EXIT_BAD_COMMAND, "`%s` must be followed by a file name", *word);
+    return word[1];
+}
+
+static void refuse_contradictions(const Request *request)
+{
+    const char *command = command_names[request->command];
+    if (!request->source_path)
+        quit(EXIT_BAD_COMMAND, "no source file; `minic --help` shows the usage");
+    if (request->command != COMMAND_COMPILE && request->output_path)
+        quit(EXIT_BAD_COMMAND, "`minic %s` writes no file, so it takes no `-o`", command);
+    if (request->command != COMMAND_COMPILE && request->emit != EMIT_EXE)
+        quit(EXIT_BAD_COMMAND, "`minic %s` takes no `--emit`; leave out `%s`", command, command);
+    if (request->command != COMMAND_RUN && request->program_argv[1])
+        quit(EXIT_BAD_COMMAND, "only `minic run` takes arguments after `--`");
+    if (request->options.format == FORMAT_DOT && request->emit != EMIT_TBAA && request->emit != EMIT_POINTS_TO)
+        quit(EXIT_BAD_COMMAND, "`--format=dot` needs `--emit=tbaa` or `--emit=points-to`");
+}
+
+static const char *default_output_path(Arena *arena, const Request *request)
+{
+    if (request->command != COMMAND_COMPILE || request->emit < EMIT_OBJ)
+        return NULL;
+    const char *path = request->source_path;
+    const char *name = basename(path);
+    const char *dot = strrchr(name, '.');
+    size_t stem = dot && dot != name ? (size_t)(dot - path) : strlen(path);
+    return arena_printf(arena, "%.*s%s", (int)stem, path, request->emit == EMIT_OBJ ? ".o" : "");
+}
+
+Request command_line_parse(Arena *arena, char **argv)
+{
+    Request request = {.emit = EMIT_EXE, .options = {.opt_level = 2, .cpu = "x86-64-v3"}};
+    char **word = argv + 1;
+    for (; *word && !(request.source_path && strcmp(*word, "--") == 0); word++) {
+        if (strcmp(*word, "--") == 0)
+            request.source_path = name_after(word++);
+        else if (strcmp(*word, "-o") == 0)
+            request.output_path = name_after(word++);
+        else if (**word == '-')
+            parse_option(arena, &request, *word);
+        else
+            parse_operand(&request, *word);
+    }
+    /* The program's name takes the place of the `--`, or else of the last word. */
+    request.program_argv = *word ? word : word - 1;
+    refuse_contradictions(&request);
+    request.program_argv[0] = arena_printf(arena, "%s", request.source_path);
+    request.options.with_entries = request.command == COMMAND_CHECK || request.emit != EMIT_EXE;
+    if (!request.output_path)
+        request.output_path = default_output_path(arena, &request);
+    else if (strcmp(request.output_path, "-") == 0)
+        request.output_path = NULL;
+    return request;
+}

@@ -1,0 +1,149 @@
+/* main.c: the three commands. */
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "backend/backend.h"
+#include "driver/files.h"
+#include "driver/phases.h"
+#include "driver/quit.h"
+
+enum { MAX_SOURCE_MIB = 16, STACK_MIB = 1024, MIB = 1 << 20 };
+
+static void quit_on_errors(Compilation *compilation)
+{
+    if (compilation->diags.errors.count == 0)
+        return;
+    const char *no_colour = getenv("NO_COLOR");
+    fflush(stdout);
+    diag_print(&compilation->diags, stderr, isatty(STDERR_FILENO) && !(no_colour && *no_colour));
+    exit(EXIT_PROGRAM_ERROR);
+}
+
+static const Source *read_source(Compilation *compilation, const char *path)
+{
+    const size_t limit = (size_t)MAX_SOURCE_MIB * MIB;
+    Bytes bytes = files_read(compilation->arena, path, limit);
+    const Source *source = source_new(compilation->arena, path, bytes.data, bytes.size > limit ? 0 : bytes.size, false);
+    if (bytes.size > limit)
+        diag_error(&compilation->diags, (Span){.source = source}, "the source is larger than the limit of %d MiB",
+                   MAX_SOURCE_MIB);
+    quit_on_errors(compilation);
+    timing_lap(&compilation->timing, "driver", "read");
+    return source;
+}
+
+/* Output is gathered in memory, so nothing is written unless all of it is there. The caller frees it. */
+static Bytes emit_bytes(Compilation *compilation, const Source *source, Emit emit)
+{
+    Bytes bytes = {0};
+    FILE *out = open_memstream(&bytes.data, &bytes.size);
+    if (!out)
+        compiler_fault("out of memory");
+    phases_emit(compilation, source, emit, out);
+    if (fclose(out) != 0)
+        compiler_fault("out of memory");
+    quit_on_errors(compilation);
+    return bytes;
+}
+
+/* Returns the path of a temporary executable. */
+static const char *build_executable(Compilation *compilation, const Source *source)
+{
+    Arena *arena = compilation->arena;
+    Bytes object = emit_bytes(compilation, source, EMIT_EXE);
+    const char *folder = files_temporary_folder(arena);
+    const char *object_path = files_temporary_path(arena, folder, "program.o");
+    const char *executable_path = files_temporary_path(arena, folder, "program");
+    files_write(arena, object_path, object, false);
+    free(object.data);
+    if (!backend_link(object_path, files_runtime_archive(arena), executable_path))
+        exit(EXIT_COMPILER_FAULT);
+    timing_lap(&compilation->timing, "backend", "link");
+    return executable_path;
+}
+
+static void compile(Compilation *compilation, const Source *source, const Request *request)
+{
+    Arena *arena = compilation->arena;
+    if (request->output_path)
+        files_check_output(request->output_path, request->source_path);
+    if (request->emit == EMIT_EXE) {
+        Bytes executable = files_read(arena, build_executable(compilation, source), SIZE_MAX);
+        files_write(arena, request->output_path, executable, true);
+    } else {
+        Bytes output = emit_bytes(compilation, source, request->emit);
+        files_write(arena, request->output_path, output, false);
+        free(output.data);
+    }
+    timing_lap(&compilation->timing, "driver", "write");
+}
+
+/* The program takes over this process, and with it the signals and the exit status. Its file is gone by then. */
+static _Noreturn void become(const char *executable_path, char **argv)
+{
+    int descriptor = open(executable_path, O_RDONLY | O_CLOEXEC);
+    quit_remove_temporaries();
+    if (descriptor >= 0)
+        fexecve(descriptor, argv, environ);
+    quit(EXIT_BAD_COMMAND, "cannot run `%s`: %s; set TMPDIR to a directory that allows executables", executable_path,
+         strerror(errno));
+}
+
+static _Noreturn void serve(char **argv)
+{
+    Arena arena = {0};
+    Request request = command_line_parse(&arena, argv);
+    Compilation compilation = {&arena, request.options, {.arena = &arena}, timing_start(&arena)};
+    const Source *source = read_source(&compilation, request.source_path);
+    const char *program_to_run = NULL;
+    switch (request.command) {
+    case COMMAND_COMPILE: compile(&compilation, source, &request); break;
+    case COMMAND_RUN: program_to_run = build_executable(&compilation, source); break;
+    case COMMAND_CHECK: phases_check(&compilation, source); break;
+    }
+    quit_on_errors(&compilation);
+    if (request.time_passes)
+        timing_print(&compilation.timing, stderr);
+    if (program_to_run)
+        become(program_to_run, request.program_argv);
+    exit(EXIT_SUCCESS);
+}
+
+typedef struct {
+    char **argv;
+    sigset_t signal_mask;
+} Launch;
+
+static void *compiler_thread(void *argument)
+{
+    const Launch *launch = argument;
+    quit_install_handlers();
+    pthread_sigmask(SIG_SETMASK, &launch->signal_mask, NULL);
+    serve(launch->argv);
+}
+
+/* The phases recurse over trees and graphs, so they get a thread with a deep stack. Only the pages that they touch
+ * cost memory. This thread blocks all signals, so that a handler interrupts the work instead of racing with it. */
+int main(int argc, char **argv)
+{
+    (void)argc;
+    Launch launch = {.argv = argv};
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &launch.signal_mask);
+
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, (size_t)STACK_MIB * MIB);
+    pthread_t thread;
+    int error = pthread_create(&thread, &attributes, compiler_thread, &launch);
+    if (error != 0)
+        quit(EXIT_COMPILER_FAULT, "cannot reserve %d MiB of address space for the stack: %s", STACK_MIB,
+             strerror(error));
+    pthread_join(thread, NULL);
+}

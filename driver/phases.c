@@ -1,0 +1,70 @@
+#include "driver/phases.h"
+
+#include "backend/backend.h"
+#include "frontend/frontend.h"
+#include "frontend/syntax/syntax.h"
+#include "lang/mir/printer.h"
+#include "lang/mir/verifier.h"
+#include "midend/midend.h"
+
+static void verify(Compilation *compilation, const Module *module, const char *after)
+{
+    mir_verify(module, after);
+    timing_lap(&compilation->timing, "driver", "verify");
+}
+
+/* The MIR that `emit` is made from, or NULL after errors. Two stages are printed on the way, by the phase itself. */
+static Module *build_mir(Compilation *compilation, const Source *source, Emit emit, FILE *out)
+{
+    Module *module = frontend_compile(compilation, source, emit == EMIT_TYPES ? out : NULL);
+    if (!module)
+        return NULL;
+    verify(compilation, module, "the frontend");
+    if (emit >= EMIT_MIR) {
+        midend_prepare(compilation, module);
+        verify(compilation, module, "inlining the accessors");
+    }
+    if (emit >= EMIT_POINTS_TO) {
+        midend_optimize(compilation, module, emit == EMIT_POINTS_TO ? out : NULL);
+        verify(compilation, module, "the midend");
+    }
+    return module;
+}
+
+static void emit_module(Compilation *compilation, const Module *module, Emit emit, FILE *out)
+{
+    switch (emit) {
+    case EMIT_TOKENS:
+    case EMIT_AST:
+    case EMIT_TYPES:
+    case EMIT_POINTS_TO: break;
+    case EMIT_TBAA: type_tree_print(&module->type_tree, &compilation->options, out); break;
+    case EMIT_MIR:
+    case EMIT_MIR_OPT: mir_print_module(module, compilation->options.show_prelude, out); break;
+    case EMIT_LLVM: backend_emit(compilation, module, OUTPUT_LLVM, out); break;
+    case EMIT_LLVM_OPT: backend_emit(compilation, module, OUTPUT_LLVM_OPT, out); break;
+    case EMIT_ASM: backend_emit(compilation, module, OUTPUT_ASM, out); break;
+    case EMIT_OBJ:
+    case EMIT_EXE: backend_emit(compilation, module, OUTPUT_OBJECT, out); break;
+    }
+}
+
+void phases_emit(Compilation *compilation, const Source *source, Emit emit, FILE *out)
+{
+    if (emit == EMIT_TOKENS) {
+        syntax_print_tokens(compilation->arena, &compilation->diags, source, out);
+    } else if (emit == EMIT_AST) {
+        const Ast *program = syntax_parse(compilation->arena, &compilation->diags, source);
+        if (program)
+            syntax_print_ast(program, out);
+    } else {
+        const Module *module = build_mir(compilation, source, emit, out);
+        if (module)
+            emit_module(compilation, module, emit, out);
+    }
+}
+
+void phases_check(Compilation *compilation, const Source *source)
+{
+    build_mir(compilation, source, EMIT_TYPES, NULL);
+}

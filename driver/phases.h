@@ -1,0 +1,15 @@
+/* phases.h: the compiler from end to end. */
+#ifndef MINIC_PHASES_H
+#define MINIC_PHASES_H
+
+#include "driver/command_line.h"
+#include "lang/base/compilation.h"
+
+/* Runs the phases as far as `emit` and writes that stage to `out`; for an executable, that is its object code.
+ * Errors in the program are left in the compilation's diagnostics. */
+void phases_emit(Compilation *compilation, const Source *source, Emit emit, FILE *out);
+
+/* Runs only as much as can find an error in the program. */
+void phases_check(Compilation *compilation, const Source *source);
+
+#endif
