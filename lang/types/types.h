@@ -30,6 +30,8 @@ static inline bool scalar_is_float(Scalar scalar)
     return scalar == SCALAR_F32 || scalar == SCALAR_F64;
 }
 
+enum { TYPE_DEPTH_LIMIT = 64, TYPE_WEIGHT_LIMIT = 20000 };
+
 typedef struct Type Type;
 typedef VEC(const Type *) TypeList;
 
@@ -50,6 +52,13 @@ typedef struct {
     Span span;
 } FieldDecl;
 
+/* `const P = Point{Int}`: from that statement on, Julia prints the type by this name. */
+typedef struct {
+    const char *name;
+    const Type *type;
+    uint32_t statement;
+} TypeAlias;
+
 /* A `struct` or `abstract type` as written, before its parameters are chosen. */
 typedef struct {
     DeclKind kind;
@@ -59,6 +68,7 @@ typedef struct {
     const Type *supertype; /* In terms of the parameters. */
     VEC(FieldDecl) fields;
     size_t initialized_fields; /* Every `new` sets at least this many; later references may be undefined. */
+    VEC(TypeAlias) aliases;
     bool is_array_header;
     Scalar scalar; /* Of a primitive. */
     bool is_signed;
@@ -84,6 +94,7 @@ struct Type {
     int64_t integer;
     const char *variable_name;
     unsigned depth;
+    uint64_t weight; /* How many names it takes to write it out. */
     bool has_variables;
     bool is_concrete;              /* A value can have exactly this type. */
     const struct Layout *layout;   /* Of a value of this type; see layout.h. */
@@ -96,6 +107,8 @@ typedef struct {
     uint32_t count;
     const Type *any, *bottom, *hole;
     const Type *bool_type, *int64, *uint64, *uint32, *float32, *float64, *string, *nothing, *function;
+    const Type *tuple;     /* Of any elements. */
+    const Type *ntuple;    /* Of any elements of one type. */
     const Type *undefined; /* What a variable holds before it is assigned. */
     TypeDecl *buffer;
     TypeList builtins; /* The named types above and their relatives, for the prelude's scope. */
@@ -115,6 +128,7 @@ const Type *type_variable(Types *types, const char *name, const Type *bound); /*
 
 /* Replaces each of `variables` by the entry of `values` at its index, where that is not NULL. */
 const Type *type_substitute(Types *types, const Type *type, TypeList variables, const Type *const *values);
+const Type *type_with_parameters(Types *types, const Type *like, const Type *const *parameters);
 const Type *type_supertype(Types *types, const Type *named);
 
 /* The fields of a struct or the elements of a tuple. */
@@ -125,8 +139,12 @@ const Type *type_field(Types *types, const Type *type, size_t index);
 size_t type_member_count(const Type *type);
 const Type *type_member(const Type *type, size_t index);
 
-/* As Julia prints it. */
+/* A built-in primitive type. */
+const Type *type_primitive(const Types *types, Scalar scalar, bool is_signed);
+
+/* As Julia prints it before any alias is defined, or before top-level statement number `statement`. */
 const char *type_name(Arena *arena, const Type *type);
+const char *type_name_before(Arena *arena, const Type *type, uint32_t statement);
 
 static inline const Type *type_parameter(const Type *type, size_t index)
 {

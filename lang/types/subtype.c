@@ -1,0 +1,162 @@
+/* Tuples and unions are covariant: Tuple{Int} <: Tuple{Real}. Every other parameter is invariant: Vector{Int} is not
+ * a Vector{Real}. Alias analysis rests on that, since a Vector{Int} can then hold nothing but Ints. */
+#include "lang/types/subtype.h"
+
+#include <string.h>
+
+typedef struct {
+    const Type *value;
+    bool is_exact; /* Chosen by an invariant position. Otherwise it is only the type of some argument. */
+} Choice;
+
+typedef struct {
+    Types *types;
+    TypeList variables;
+    Choice *choices;
+} Matcher;
+
+typedef bool Relation(Matcher *matcher, const Type *type, const Type *pattern);
+
+static bool within(Matcher *matcher, const Type *type, const Type *pattern);
+static bool equal(Matcher *matcher, const Type *type, const Type *pattern);
+
+static Choice *choice_for(Matcher *matcher, const Type *pattern)
+{
+    for (size_t i = 0; pattern->kind == TYPE_VARIABLE && i < matcher->variables.count; i++)
+        if (matcher->variables.items[i] == pattern)
+            return &matcher->choices[i];
+    return NULL;
+}
+
+static bool choose(Matcher *matcher, const Type *variable, const Type *type, bool is_exact)
+{
+    Choice *choice = choice_for(matcher, variable);
+    if (choice->value && choice->is_exact)
+        return type->kind != TYPE_HOLE &&
+               (is_exact ? type == choice->value : type_is_subtype(matcher->types, type, choice->value));
+    /* The diagonal rule: a variable that only arguments decide, and more than one, is a single concrete type. */
+    if (choice->value && !is_exact)
+        return type == choice->value && (type->is_concrete || type->kind == TYPE_VARIABLE);
+    if (choice->value && !type_is_subtype(matcher->types, choice->value, type))
+        return false;
+    *choice = (Choice){type, is_exact};
+    return within(matcher, type, type_parameter(variable, 0));
+}
+
+/* A parameter of the outermost type, where a hole accepts anything within its bound. */
+static bool parameter_fits(Matcher *matcher, const Type *type, const Type *pattern)
+{
+    if (pattern->kind == TYPE_HOLE)
+        return within(matcher, type, type_parameter(pattern, 0));
+    if (type->kind == TYPE_HOLE)
+        return choice_for(matcher, pattern) && choose(matcher, pattern, type, true);
+    return equal(matcher, type, pattern);
+}
+
+static bool parameters_relate(Matcher *matcher, const Type *type, const Type *pattern, Relation *relation)
+{
+    if (type->kind != pattern->kind || type->decl != pattern->decl ||
+        type->parameters.count != pattern->parameters.count)
+        return false;
+    for (size_t i = 0; i < pattern->parameters.count; i++)
+        if (!relation(matcher, type_parameter(type, i), type_parameter(pattern, i)))
+            return false;
+    return true;
+}
+
+static const Type *vararg_of(const Type *tuple)
+{
+    bool has_one = tuple->parameters.count && VEC_LAST(tuple->parameters)->kind == TYPE_VARARG;
+    return has_one ? VEC_LAST(tuple->parameters) : NULL;
+}
+
+static bool elements_relate(Matcher *matcher, const Type *type, const Type *pattern, Relation *relation)
+{
+    const Type *rest = vararg_of(pattern);
+    if (type->kind != TYPE_TUPLE || !rest)
+        return type->kind == TYPE_TUPLE && !vararg_of(type) && parameters_relate(matcher, type, pattern, relation);
+    const Type *own_rest = vararg_of(type);
+    size_t fixed = pattern->parameters.count - 1;
+    size_t own_fixed = type->parameters.count - (own_rest != NULL);
+    if (own_fixed < fixed)
+        return false;
+    /* A vararg of its own stands for any number of elements; two are enough to try the diagonal rule. */
+    for (size_t i = 0; i < own_fixed + (own_rest ? 2 : 0); i++) {
+        const Type *element = i < own_fixed ? type_parameter(type, i) : type_parameter(own_rest, 0);
+        if (!relation(matcher, element, i < fixed ? type_parameter(pattern, i) : type_parameter(rest, 0)))
+            return false;
+    }
+    const Type *count = own_rest ? (own_fixed == fixed ? type_parameter(own_rest, 1) : matcher->types->hole)
+                                 : type_integer(matcher->types, (int64_t)(own_fixed - fixed));
+    return parameter_fits(matcher, count, type_parameter(rest, 1));
+}
+
+static bool equal(Matcher *matcher, const Type *type, const Type *pattern)
+{
+    if (choice_for(matcher, pattern))
+        return type->kind != TYPE_HOLE && choose(matcher, pattern, type, true);
+    if (!pattern->has_variables || pattern->kind == TYPE_VARIABLE)
+        return type == pattern;
+    if (pattern->kind == TYPE_TUPLE)
+        return elements_relate(matcher, type, pattern, equal);
+    return parameters_relate(matcher, type, pattern, equal);
+}
+
+static bool within_some_member(Matcher *matcher, const Type *type, const Type *pattern)
+{
+    size_t size = matcher->variables.count * sizeof(Choice);
+    Choice saved[matcher->variables.count + 1];
+    memcpy(saved, matcher->choices, size);
+    /* Members without variables go first: in Union{Nothing,T}, `nothing` does not decide T. */
+    for (int with_variables = 0; with_variables < 2; with_variables++) {
+        VEC_EACH (const Type *, member, pattern->parameters) {
+            if (member->has_variables == with_variables && within(matcher, type, member))
+                return true;
+            memcpy(matcher->choices, saved, size);
+        }
+    }
+    return false;
+}
+
+static bool within(Matcher *matcher, const Type *type, const Type *pattern)
+{
+    if (choice_for(matcher, pattern))
+        return choose(matcher, pattern, type, false);
+    if (pattern->kind == TYPE_ANY || (type == pattern && !choice_for(matcher, type) && !type->has_variables))
+        return true;
+    if (type->kind == TYPE_UNION) {
+        VEC_EACH (const Type *, member, type->parameters)
+            if (!within(matcher, member, pattern))
+                return false;
+        return true;
+    }
+    if (pattern->kind == TYPE_UNION && within_some_member(matcher, type, pattern))
+        return true;
+    if (type->kind == TYPE_VARIABLE || type->kind == TYPE_HOLE)
+        return type == pattern || within(matcher, type_parameter(type, 0), pattern);
+    if (pattern->kind == TYPE_HOLE)
+        return within(matcher, type, type_parameter(pattern, 0));
+    if (pattern->kind == TYPE_TUPLE)
+        return elements_relate(matcher, type, pattern, within);
+    if (pattern->kind != TYPE_NAMED && pattern->kind != TYPE_TYPE)
+        return false;
+    while (type->kind == TYPE_NAMED && type->decl != pattern->decl)
+        type = type_supertype(matcher->types, type);
+    return parameters_relate(matcher, type, pattern, parameter_fits);
+}
+
+bool type_match(Types *types, const Type *type, const Type *pattern, TypeList variables, const Type **values)
+{
+    Choice choices[variables.count + 1];
+    memset(choices, 0, sizeof choices);
+    Matcher matcher = {types, variables, choices};
+    bool matches = within(&matcher, type, pattern);
+    for (size_t i = 0; values && i < variables.count; i++)
+        values[i] = choices[i].value;
+    return matches;
+}
+
+bool type_is_subtype(Types *types, const Type *type, const Type *wider)
+{
+    return type_match(types, type, wider, (TypeList){0}, NULL);
+}
