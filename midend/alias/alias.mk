@@ -1,1 +1,18 @@
-# The files of midend/alias.
+libminic_a_SOURCES += \
+    midend/alias/alias.c midend/alias/alias.h \
+    midend/alias/aliasing.h \
+    midend/alias/andersen.c \
+    midend/alias/constraints.c midend/alias/constraints.h \
+    midend/alias/contexts.c midend/alias/contexts.h \
+    midend/alias/escape.c midend/alias/escape.h \
+    midend/alias/id_set.c midend/alias/id_set.h \
+    midend/alias/mod_ref.c midend/alias/mod_ref.h \
+    midend/alias/offset_rule.c midend/alias/offset_rule.h \
+    midend/alias/points_to.c midend/alias/points_to.h \
+    midend/alias/points_to_dump.c midend/alias/points_to_dump.h \
+    midend/alias/region_rule.c midend/alias/region_rule.h \
+    midend/alias/region_scopes.c midend/alias/region_scopes.h \
+    midend/alias/solvers.h \
+    midend/alias/steensgaard.c \
+    midend/passes/early_free.c midend/passes/early_free.h \
+    midend/passes/stack_alloc.c midend/passes/stack_alloc.h

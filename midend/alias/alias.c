@@ -1,0 +1,104 @@
+/* alias.c: the query. It asks each layer in turn, and the first that says no decides.
+ *
+ * Needs:  the type tree, points-to sets and mod/ref summaries.
+ * Sound:  each layer is, alone: none relies on another, so any of them can be switched off.
+ * Misses: what only two layers could prove together. */
+#include "midend/alias/aliasing.h"
+#include "midend/alias/offset_rule.h"
+#include "midend/alias/points_to_dump.h"
+#include "midend/alias/region_rule.h"
+
+Aliasing *alias_analyze(Compilation *compilation, Module *module, FILE *points_to_dump)
+{
+    const Options *options = &compilation->options;
+    Arena scratch = {0};
+    PointsTo *points_to = points_to_analyze(&scratch, module, options->regions);
+    points_to_refine_accesses(points_to, module);
+    if (points_to_dump)
+        points_to_print(points_to, module, options, points_to_dump);
+
+    Aliasing *aliasing = ARENA_NEW(module->arena, Aliasing);
+    *aliasing = (Aliasing){.module = module,
+                           .tbaa = options->tbaa,
+                           .regions = options->regions,
+                           .summaries = mod_ref_summarize(module, points_to)};
+    arena_release(&scratch);
+    return aliasing;
+}
+
+/* The layers whose answers hold for all executions. */
+static AliasAnswer compare_accesses(const Aliasing *aliasing, const Access *a, const Access *b)
+{
+    if (!type_paths_may_overlap(aliasing->tbaa, a->path, b->path))
+        return (AliasAnswer){ALIAS_NO, LAYER_TBAA, "their type paths differ"};
+    return region_rule(aliasing->regions, a, b);
+}
+
+AliasAnswer alias(const Aliasing *aliasing, const Inst *a, const Inst *b, AliasScope scope)
+{
+    AliasAnswer answer = compare_accesses(aliasing, &a->memory.access, &b->memory.access);
+    return answer.verdict == ALIAS_NO ? answer : offset_rule(a, b, scope);
+}
+
+static void describe_access(Text *text, const Access *access, Layer layer)
+{
+    text_append(text, access->part == PART_HEADER ? "the header of `" : "`");
+    points_to_append_excerpt(text, access->span);
+    text_append(text, "`");
+    if (layer == LAYER_TBAA) {
+        text_printf(text, " (%s)", access->path->name);
+    } else if (layer == LAYER_REGIONS) {
+        text_append(text, " (");
+        points_to_append_region(text, access);
+        text_append(text, ")");
+    }
+}
+
+const char *alias_explain(const Aliasing *aliasing, const Inst *a, const Inst *b, AliasAnswer answer)
+{
+    static const char *const verdicts[] = {
+        [ALIAS_NO] = "do not overlap", [ALIAS_MAY] = "may overlap", [ALIAS_MUST] = "are the same place"};
+    Text text = {.arena = aliasing->module->arena};
+    describe_access(&text, &a->memory.access, answer.layer);
+    text_append(&text, " and ");
+    describe_access(&text, &b->memory.access, answer.layer);
+    text_printf(&text, " %s: %s", verdicts[answer.verdict], answer.reason);
+    return text_string(&text);
+}
+
+static bool may_meet(const Aliasing *aliasing, const Access *side, const Inst *access)
+{
+    return compare_accesses(aliasing, side, &access->memory.access).verdict != ALIAS_NO;
+}
+
+static bool footprint_may_meet(const Aliasing *aliasing, const Footprint *footprint, const Inst *inst)
+{
+    const Access *access = &inst->memory.access;
+    return footprint_shares_object(footprint, aliasing->regions, access) &&
+           footprint_shares_type(footprint, aliasing->tbaa, &aliasing->module->type_tree, access->path);
+}
+
+bool alias_may_write(const Aliasing *aliasing, const Inst *inst, const Inst *access, AliasScope scope)
+{
+    switch (inst->op) {
+    case OP_STORE:
+        /* An object that is being initialised has no other name yet. */
+        if ((inst->flags & FLAG_INITIALIZES) && mir_base(inst) != mir_base(access))
+            return false;
+        return alias(aliasing, inst, access, scope).verdict != ALIAS_NO;
+    case OP_COPY: return may_meet(aliasing, &inst->memory.access, access);
+    case OP_CALL: return footprint_may_meet(aliasing, &aliasing->summaries[inst->callee->id]->writes, access);
+    case OP_FREE: return mir_operand(inst, 0)->type.referent == mir_base(access)->type.referent;
+    default: return false;
+    }
+}
+
+bool alias_may_read(const Aliasing *aliasing, const Inst *inst, const Inst *access, AliasScope scope)
+{
+    switch (inst->op) {
+    case OP_LOAD: return alias(aliasing, inst, access, scope).verdict != ALIAS_NO;
+    case OP_COPY: return may_meet(aliasing, inst->memory.source, access);
+    case OP_CALL: return footprint_may_meet(aliasing, &aliasing->summaries[inst->callee->id]->reads, access);
+    default: return false;
+    }
+}

@@ -1,0 +1,15 @@
+/* aliasing.h: what alias_analyze keeps. Private to this folder: passes ask through alias.h. */
+#ifndef MINIC_ALIASING_H
+#define MINIC_ALIASING_H
+
+#include "midend/alias/alias.h"
+#include "midend/alias/mod_ref.h"
+
+struct Aliasing {
+    const Module *module;
+    TbaaMode tbaa;
+    RegionsMode regions;
+    const Summary **summaries; /* By function id. */
+};
+
+#endif

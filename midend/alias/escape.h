@@ -1,0 +1,30 @@
+/* escape.h: which objects are dead once control leaves the part of their function that their allocation dominates.
+ * Such an object outlives neither its frame nor, in a loop, its iteration. */
+#ifndef MINIC_ESCAPE_H
+#define MINIC_ESCAPE_H
+
+#include "lang/mir/dominators.h"
+
+typedef struct Lifetime Lifetime;
+typedef VEC(Lifetime *) LifetimeList;
+
+/* Of the objects that one NEW, NEW_BUFFER or SLOT makes. */
+struct Lifetime {
+    Inst *allocation;
+    size_t index;         /* In its function's list. */
+    const char *escape;   /* Why they may live on; NULL if they do not, and then the lists below are complete. */
+    InstList names;       /* The values of the function that may refer to them. */
+    LifetimeList holders; /* The objects whose fields may, all of the same function. May repeat. */
+    LifetimeList held;    /* The other way round. */
+};
+
+typedef struct {
+    LifetimeList lifetimes;
+    const Dominators *dominators; /* If there are any lifetimes. */
+    bool is_recursive;
+} FunctionEscapes;
+
+/* By function id. It solves points-to constraints of its own, so it does not depend on --regions. */
+const FunctionEscapes *escape_analyze(Arena *arena, const Module *module);
+
+#endif

@@ -1,0 +1,85 @@
+/* offset_rule.c: two accesses from one base meet only if their distance is less than their size.
+ *
+ * Needs:  nothing but the two instructions.
+ * Sound:  the distance is a sum of SSA values, and is known when they all cancel. A value cancels against itself only
+ *         if it is the same number both times, which across iterations it need not be. The base need not be the same
+ *         object either, but references point only at the start of objects, so that cannot bring two offsets together.
+ * Misses: `a[2i]` against `a[2j+1]`, and all that depends on the ranges of indices. */
+#include "midend/alias/offset_rule.h"
+
+enum { MOST_DEPTH = 4, MOST_TERMS = 2 << MOST_DEPTH };
+
+/* constant + the sum of factor * value, wrapping as addresses do. */
+typedef struct {
+    uint64_t constant;
+    struct {
+        const Inst *value;
+        uint64_t factor;
+    } terms[MOST_TERMS];
+    size_t count;
+} Sum;
+
+static void add_term(Sum *sum, const Inst *value, uint64_t factor)
+{
+    size_t i = 0;
+    while (i < sum->count && sum->terms[i].value != value)
+        i++;
+    if (i == sum->count)
+        sum->terms[sum->count++].value = value;
+    sum->terms[i].factor += factor;
+}
+
+static void add_value(Sum *sum, const Inst *value, uint64_t factor, unsigned depth)
+{
+    if (value->op == OP_CONST) {
+        sum->constant += factor * value->bits;
+    } else if (depth < MOST_DEPTH && (value->op == OP_ADD || value->op == OP_SUB)) {
+        add_value(sum, mir_operand(value, 0), factor, depth + 1);
+        add_value(sum, mir_operand(value, 1), value->op == OP_ADD ? factor : -factor, depth + 1);
+    } else if (depth < MOST_DEPTH && value->op == OP_MUL && mir_operand(value, 1)->op == OP_CONST) {
+        add_value(sum, mir_operand(value, 0), factor * mir_operand(value, 1)->bits, depth + 1);
+    } else {
+        add_term(sum, value, factor);
+    }
+}
+
+static void add_address(Sum *sum, const Inst *access, uint64_t sign)
+{
+    sum->constant += sign * access->memory.offset;
+    if (mir_index(access))
+        add_value(sum, mir_index(access), sign * access->memory.stride, 0);
+}
+
+static bool terms_cancel(const Sum *sum, AliasScope scope)
+{
+    for (size_t i = 0; i < sum->count; i++)
+        if (sum->terms[i].factor != 0 || scope == ACROSS_ITERATIONS)
+            return false;
+    return true;
+}
+
+static bool same_base(const Inst *a, const Inst *b)
+{
+    return a == b || (a->op == OP_GLOBAL && b->op == OP_GLOBAL && a->global == b->global);
+}
+
+static Scalar scalar_accessed(const Inst *access)
+{
+    return (access->op == OP_STORE ? mir_stored_value(access) : access)->type.scalar;
+}
+
+AliasAnswer offset_rule(const Inst *a, const Inst *b, AliasScope scope)
+{
+    if (!same_base(mir_base(a), mir_base(b)))
+        return (AliasAnswer){ALIAS_MAY, LAYER_NONE, "they may reach one object by different ways"};
+    Sum distance = {0};
+    add_address(&distance, b, 1);
+    add_address(&distance, a, UINT64_MAX);
+    if (!terms_cancel(&distance, scope))
+        return (AliasAnswer){ALIAS_MAY, LAYER_NONE, "their indices may be equal"};
+    if (distance.constant >= scalar_size(scalar_accessed(a)) && -distance.constant >= scalar_size(scalar_accessed(b)))
+        return (AliasAnswer){ALIAS_NO, LAYER_OFFSET, "they lie at different offsets from one base"};
+    if (distance.constant == 0 && scalar_accessed(a) == scalar_accessed(b) && scope == SAME_VALUES)
+        return (AliasAnswer){ALIAS_MUST, LAYER_NONE, "they have one base and one offset"};
+    return (AliasAnswer){ALIAS_MAY, LAYER_NONE, "their offsets overlap"};
+}
