@@ -20,6 +20,9 @@ static inline Builder builder_before(Inst *inst)
     return (Builder){.block = inst->block, .before = inst, .span = inst->span};
 }
 
+/* Just after the parameters: what is built there dominates every use. */
+Builder builder_at_entry(const Function *function);
+
 static inline ValueType scalar_type(Scalar scalar)
 {
     return (ValueType){.scalar = scalar};

@@ -23,6 +23,8 @@ Inst *mir_first_after_phis(const Block *block);
 
 /* Moves `first` and all after it to a new block, which is returned. The old block jumps to it. */
 Block *mir_split_block(Inst *first);
+/* The reverse: `block` ends in the only jump to another block, which is left empty and unreachable. */
+void mir_merge_successor(Block *block);
 /* Puts a new, empty block on the edge. */
 Block *mir_split_edge(Block *from, Block *to);
 /* Leads the edges from `sources` to `to` through one new block, as a loop's preheader or its only latch does. */
@@ -56,7 +58,8 @@ void mir_clone_blocks(Clones *clones, Function *function, BlockList blocks);
 Inst *clones_value(const Clones *clones, Inst *value);
 Block *clones_block(const Clones *clones, Block *block);
 
-/* Logs what `pass` did, or declined to do, to `inst`; or, with mir_decide_at, at a place such as a loop. */
+/* Logs what `pass` did, or declined to do, to `inst`, before removing it; or, with mir_decide_at, at a place such as a
+ * loop. */
 void mir_decide(const char *pass, const Inst *inst, const char *format, ...) PRINTF_LIKE(3);
 void mir_decide_at(const char *pass, const Function *function, Span span, const char *format, ...) PRINTF_LIKE(4);
 

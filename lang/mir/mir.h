@@ -215,6 +215,17 @@ static inline bool mir_has_trait(const Inst *inst, Trait trait)
     return op_info(inst->op)->traits & trait;
 }
 
+/* Float arithmetic and comparisons, which ops.def lists together. */
+static inline bool mir_op_takes_floats(Op op)
+{
+    return op >= OP_FADD && op <= OP_FLE;
+}
+
+static inline bool mir_is_access(const Inst *inst)
+{
+    return inst->op == OP_LOAD || inst->op == OP_STORE || inst->op == OP_COPY;
+}
+
 /* The parts of a LOAD or a STORE. */
 static inline Inst *mir_base(const Inst *access)
 {

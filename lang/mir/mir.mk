@@ -1,1 +1,13 @@
-# The files of lang/mir.
+libminic_a_SOURCES += \
+    lang/mir/access.h \
+    lang/mir/builder.c lang/mir/builder.h \
+    lang/mir/call_graph.c lang/mir/call_graph.h \
+    lang/mir/dominators.c lang/mir/dominators.h \
+    lang/mir/edit.c lang/mir/edit.h \
+    lang/mir/fold.c lang/mir/fold.h \
+    lang/mir/loops.c lang/mir/loops.h \
+    lang/mir/mir.c lang/mir/mir.h \
+    lang/mir/printer.c lang/mir/printer.h \
+    lang/mir/ssa.c lang/mir/ssa.h \
+    lang/mir/verifier.c lang/mir/verifier.h \
+    lang/mir/intrinsics.def lang/mir/ops.def lang/mir/runtime_calls.def

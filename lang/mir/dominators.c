@@ -1,0 +1,79 @@
+/* dominators.c: the iterative algorithm of Cooper, Harvey and Kennedy (2001). */
+#include "lang/mir/dominators.h"
+
+/* The last successor is visited first, so that the reversed order follows the source. */
+static void visit_postorder(Arena *arena, Block *block, bool *visited, BlockList *order)
+{
+    visited[block->id] = true;
+    for (size_t i = block->successors.count; i-- > 0;)
+        if (!visited[block->successors.items[i]->id])
+            visit_postorder(arena, block->successors.items[i], visited, order);
+    VEC_PUSH(arena, *order, block);
+}
+
+BlockList mir_reverse_postorder(Arena *arena, const Function *function)
+{
+    BlockList order = {0};
+    visit_postorder(arena, function->blocks.items[0], ARENA_ARRAY(arena, bool, function->block_count), &order);
+    for (size_t low = 0, high = order.count - 1; low < high; low++, high--) {
+        Block *block = order.items[low];
+        order.items[low] = order.items[high];
+        order.items[high] = block;
+    }
+    return order;
+}
+
+static Block *common_dominator(const DominatorNode *nodes, Block *a, Block *b)
+{
+    while (a != b) {
+        if (nodes[a->id].rank > nodes[b->id].rank)
+            a = nodes[a->id].parent;
+        else
+            b = nodes[b->id].parent;
+    }
+    return a;
+}
+
+/* Returns whether the parent changed. The deepest predecessors tend to be last; starting with them keeps the end of
+ * a long `elseif` chain from climbing the whole chain once for each arm. */
+static bool update_parent(Dominators *dominators, const Block *block)
+{
+    DominatorNode *nodes = dominators->nodes;
+    Block *parent = NULL;
+    for (size_t i = block->predecessors.count; i-- > 0;) {
+        Block *predecessor = block->predecessors.items[i];
+        if (predecessor == dominators->order.items[0] || nodes[predecessor->id].parent)
+            parent = parent ? common_dominator(nodes, parent, predecessor) : predecessor;
+    }
+    bool changed = parent != nodes[block->id].parent;
+    nodes[block->id].parent = parent;
+    return changed;
+}
+
+static uint32_t number_subtree(DominatorNode *nodes, const Block *block, uint32_t clock)
+{
+    DominatorNode *node = &nodes[block->id];
+    node->enter = clock++;
+    VEC_EACH (Block *, child, node->children)
+        clock = number_subtree(nodes, child, clock);
+    return node->leave = clock;
+}
+
+Dominators *dominators_build(Arena *arena, const Function *function)
+{
+    Dominators *dominators = ARENA_NEW(arena, Dominators);
+    DominatorNode *nodes = ARENA_ARRAY(arena, DominatorNode, function->block_count);
+    BlockList order = mir_reverse_postorder(arena, function);
+    *dominators = (Dominators){order, nodes, function->block_count};
+    VEC_EACH (Block *, block, order)
+        nodes[block->id].rank = (uint32_t)block_index;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = 1; i < order.count; i++)
+            changed |= update_parent(dominators, order.items[i]);
+    }
+    for (size_t i = 1; i < order.count; i++)
+        VEC_PUSH(arena, nodes[nodes[order.items[i]->id].parent->id].children, order.items[i]);
+    number_subtree(nodes, order.items[0], 1);
+    return dominators;
+}

@@ -1,0 +1,215 @@
+#include "lang/mir/printer.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "lang/base/text.h"
+#include "lang/mir/loops.h"
+
+static void print_type(Text *out, ValueType type)
+{
+    text_append(out, scalar_name(type.scalar));
+    if (type.referent)
+        text_printf(out, " %s", type_name(out->arena, type.referent));
+}
+
+static void print_constant(Text *out, const Inst *constant)
+{
+    Scalar scalar = constant->type.scalar;
+    if (scalar == SCALAR_REF) {
+        text_append(out, "null");
+    } else if (scalar == SCALAR_BOOL) {
+        text_append(out, constant->bits ? "true" : "false");
+    } else if (scalar_is_float(scalar)) {
+        union {
+            uint64_t bits;
+            double as_double;
+            float as_float;
+        } number = {constant->bits};
+        if (scalar == SCALAR_F32)
+            text_printf(out, "%.9g", number.as_float);
+        else
+            text_printf(out, "%.17g", number.as_double);
+    } else {
+        text_printf(out, "%" PRId64, scalar_sign_extend(scalar, constant->bits));
+    }
+}
+
+/* Constants, literals and globals are shown where they are used, and get no line of their own. */
+static bool is_shown_in_place(const Inst *inst)
+{
+    return inst->op == OP_CONST || inst->op == OP_STRING || inst->op == OP_GLOBAL;
+}
+
+static void print_value(Text *out, const Inst *value)
+{
+    if (value->op == OP_CONST)
+        print_constant(out, value);
+    else if (value->op == OP_STRING)
+        text_append_quoted(out, value->string.bytes, value->string.length);
+    else if (value->op == OP_GLOBAL)
+        text_printf(out, "@%s%s", value->global->name, value->global->is_assigned_flag ? "?" : "");
+    else
+        text_printf(out, "%%%u", value->id);
+}
+
+static void print_operands(Text *out, const Inst *inst)
+{
+    VEC_EACH (Inst *, operand, inst->operands) {
+        text_append(out, operand_index ? ", " : " ");
+        if (inst->op == OP_PHI && operand_index < inst->block->predecessors.count)
+            text_printf(out, "b%u: ", inst->block->predecessors.items[operand_index]->id);
+        print_value(out, operand);
+    }
+}
+
+static void print_address(Text *out, const Inst *access)
+{
+    text_append(out, " [");
+    print_value(out, mir_base(access));
+    if (mir_index(access)) {
+        text_append(out, " + ");
+        print_value(out, mir_index(access));
+        text_printf(out, " * %u", access->memory.stride);
+    }
+    if (access->memory.offset)
+        text_printf(out, " + %u", access->memory.offset);
+    text_append(out, "]");
+}
+
+static void print_access(Text *out, const Module *module, const Access *access)
+{
+    text_printf(out, "  #%u %s in", access->id, access->path ? access->path->name : "?");
+    const char *separator = " ";
+    for (unsigned region = 1; region < 1U << REGION_COUNT; region <<= 1)
+        if (access->regions & region) {
+            text_printf(out, "%s%s", separator, region_name(region));
+            separator = "|";
+        }
+    if (!access->sites)
+        return;
+    text_append(out, " {");
+    VEC_EACH (uint32_t, site, *access->sites)
+        text_printf(out, "%s%s", site_index ? ", " : "", module->site_names.items[site]);
+    text_append(out, "}");
+}
+
+static void print_flags(Text *out, unsigned flags)
+{
+    static const struct {
+        InstFlag flag;
+        const char *name;
+    } names[] = {
+        {FLAG_MAYBE_NULL, "maybe_null"}, {FLAG_INITIALIZES, "initializes"}, {FLAG_NO_SIGNED_WRAP, "nsw"},
+        {FLAG_NO_UNSIGNED_WRAP, "nuw"},  {FLAG_FASTMATH, "fastmath"},       {FLAG_INBOUNDS, "inbounds"},
+        {FLAG_NO_INLINE, "noinline"},
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (flags & names[i].flag)
+            text_printf(out, " %s", names[i].name);
+}
+
+/* What an instruction holds besides its operands. */
+static void print_details(Text *out, const Inst *inst)
+{
+    switch (inst->op) {
+    case OP_CALL: text_printf(out, " %s", inst->callee->signature); break;
+    case OP_RUNTIME: text_printf(out, " %s", runtime_info(inst->runtime)->name); break;
+    case OP_RESULT:
+    case OP_ROOT: text_printf(out, " (%u)", inst->index); break;
+    case OP_NEW:
+    case OP_NEW_BUFFER: text_append(out, inst->allocation.placement == PLACE_STACK ? " on stack" : " on heap"); break;
+    case OP_THROW:
+        text_append(out, " ");
+        text_append_quoted(out, inst->message.text, strlen(inst->message.text));
+        break;
+    default: break;
+    }
+}
+
+static void print_inst(Text *out, const Inst *inst)
+{
+    const Module *module = inst->block->function->module;
+    bool has_value = inst->type.scalar != SCALAR_VOID;
+    if (has_value || inst->op == OP_CALL)
+        text_printf(out, "%%%u = ", inst->id);
+    text_append(out, op_info(inst->op)->name);
+    if (has_value) {
+        text_append(out, " ");
+        print_type(out, inst->type);
+    }
+    print_details(out, inst);
+    if (inst->op == OP_LOAD || inst->op == OP_STORE)
+        print_address(out, inst);
+    else
+        print_operands(out, inst);
+    if (inst->op == OP_STORE) {
+        text_append(out, ", ");
+        print_value(out, mir_stored_value(inst));
+    }
+    if (inst == inst->block->last)
+        VEC_EACH (Block *, successor, inst->block->successors)
+            text_printf(out, "%s b%u", inst->op == OP_BRANCH ? "," : "", successor->id);
+    print_flags(out, inst->flags);
+    if (mir_is_access(inst))
+        print_access(out, module, &inst->memory.access);
+    if (inst->op == OP_COPY && inst->memory.source)
+        print_access(out, module, inst->memory.source);
+}
+
+static void print_block(Text *out, const Block *block, const Loop *loop)
+{
+    text_printf(out, "b%u:\n", block->id);
+    MIR_EACH_INST (inst, block) {
+        if (is_shown_in_place(inst))
+            continue;
+        text_append(out, "    ");
+        print_inst(out, inst);
+        if (loop)
+            text_printf(out, "  ; loop %u%s", loop->depth, block->is_fallback ? " fallback" : "");
+        text_append(out, "\n");
+    }
+}
+
+void mir_print_function(const Function *function, FILE *out)
+{
+    Arena scratch = {0};
+    Text text = {.arena = &scratch};
+    const LoopForest *forest = loops_find(&scratch, dominators_build(&scratch, function));
+    text_printf(&text, "function %s ->", function->signature);
+    VEC_EACH (ResultType, result, function->results) {
+        text_append(&text, result_index ? ", " : " ");
+        print_type(&text, result.type);
+    }
+    text_append(&text, function->results.count ? "\n" : " void\n");
+    VEC_EACH (Block *, block, function->blocks)
+        print_block(&text, block, loop_of(forest, block));
+    fprintf(out, "%send\n", text_string(&text));
+    arena_release(&scratch);
+}
+
+static void print_decision(const Decision *decision, FILE *out)
+{
+    fprintf(out, "; %s: line %u: ", decision->pass, span_line(decision->span));
+    if (decision->access_id)
+        fprintf(out, "#%u ", decision->access_id);
+    fprintf(out, "%s\n", decision->text);
+}
+
+void mir_print_module(const Module *module, bool with_prelude, FILE *out)
+{
+    typedef VEC(const Decision *) DecisionList;
+    Arena scratch = {0};
+    DecisionList *decisions = ARENA_ARRAY(&scratch, DecisionList, module->function_count);
+    for (size_t i = 0; i < module->decisions.count; i++)
+        VEC_PUSH(&scratch, decisions[module->decisions.items[i].function->id], &module->decisions.items[i]);
+    VEC_EACH (Function *, function, module->functions) {
+        if (function->is_prelude && !with_prelude)
+            continue;
+        mir_print_function(function, out);
+        VEC_EACH (const Decision *, decision, decisions[function->id])
+            print_decision(decision, out);
+        fputc('\n', out);
+    }
+    arena_release(&scratch);
+}
