@@ -7,7 +7,7 @@ ARFLAGS = cr
 
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = lang/prelude/embed.sh $(prelude_sources)
+EXTRA_DIST = README.md docs examples quickstart lang/prelude/embed.sh $(prelude_sources)
 
 noinst_LIBRARIES = libminic.a
 libminic_a_SOURCES =

@@ -49,20 +49,12 @@ AS_IF([test "$have_gc" != yes], [MINIC_MISSING([Boehm's collector as a static li
 AC_CHECK_LIB([:libstdc++.a], [_ZSt8to_charsPcS_dSt12chars_format], [:],
              [MINIC_MISSING([libstdc++ 11 or later as a static library], [g++])], [-lm])
 
-dnl Only `make check` needs these.
-AC_CHECK_PROG([PKG_CONFIG], [pkg-config], [pkg-config], [false])
-AC_CHECK_PROG([PYTHON], [python3], [python3], [false])
+dnl Only `make check` needs these, and it looks them up itself, so they can be installed later.
 missing_for_tests=
-AS_IF([$PKG_CONFIG --exists check],
-      [CHECK_CFLAGS=`$PKG_CONFIG --cflags check`
-       CHECK_LIBS=`$PKG_CONFIG --libs check`],
-      [missing_for_tests="check pkg-config"])
-AS_IF([$PYTHON -c 'import sys; sys.exit(sys.version_info < (3, 10))'], [], [missing_for_tests="$missing_for_tests python3"])
-AC_CHECK_PROG([GDB], [gdb], [gdb])
-AS_IF([test -z "$GDB"], [missing_for_tests="$missing_for_tests gdb"])
-AC_SUBST([CHECK_CFLAGS])
-AC_SUBST([CHECK_LIBS])
-AS_IF([test -n "$missing_for_tests"], [AC_MSG_WARN([make check also needs these Debian packages: $missing_for_tests])])
+pkg-config --exists check 2>/dev/null || missing_for_tests=" check pkg-config"
+python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null || missing_for_tests="$missing_for_tests python3"
+gdb --version >/dev/null 2>&1 || missing_for_tests="$missing_for_tests gdb"
+AS_IF([test -n "$missing_for_tests"], [AC_MSG_WARN([make check also needs these Debian packages:$missing_for_tests])])
 
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([minic cannot be built without:$missing])])
 

@@ -1,6 +1,8 @@
+PYTHON = python3
+
 unit_tests_SOURCES += tests/unit/main.c
-unit_tests_LDADD = $(compiler_libs) $(CHECK_LIBS)
-tests/unit/%.o: folder_cppflags = $(LLVM_CPPFLAGS) $(CHECK_CFLAGS)
+unit_tests_LDADD = $(compiler_libs) $(shell pkg-config --libs check)
+tests/unit/%.o: folder_cppflags = $(LLVM_CPPFLAGS) $(shell pkg-config --cflags check)
 
 # Each tests/unit/NAME_test.c among the sources defines NAME_suite.
 CLEANFILES += tests/unit/suites.def
@@ -8,3 +10,15 @@ $(unit_tests_OBJECTS): | tests/unit/suites.def
 tests/unit/suites.def: Makefile
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	printf 'SUITE(%s)\n' $(patsubst tests/unit/%_test.c,%,$(filter %_test.c,$(unit_tests_SOURCES))) >$@
+
+check-local: minic$(EXEEXT) libminirt.a unit_tests$(EXEEXT)
+	$(PYTHON) -B $(srcdir)/tests/run.py --build=. $(TEST_OPTIONS)
+
+.PHONY: bench
+bench: all
+	$(PYTHON) -B $(srcdir)/tests/bench/bench.py --minic=./minic$(EXEEXT) $(BENCH_OPTIONS)
+
+# Tests are found by folder, so they are distributed by folder too.
+EXTRA_DIST += tests/run.py $(filter-out tests/unit/,$(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/tests/*/)))
+dist-hook:
+	find $(distdir) -name __pycache__ -prune -exec rm -r {} +

@@ -1,0 +1,1 @@
+"""What tests/run.py knows about each kind of test."""

@@ -1,0 +1,56 @@
+"""tests/programs: a program must do what Julia does with it, or be refused at the line that it names."""
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import zip_longest
+from pathlib import Path
+
+from harness.sandbox import Case, Failure, Sandbox, clip, decode, expect_status
+
+BASIC_SETTINGS = ["-O0", "-O2"]
+LAYER_SETTINGS = BASIC_SETTINGS + [
+    "-O3",
+    "-O2 --tbaa=none",
+    "-O2 --tbaa=julia --regions=fixed",
+    "-O2 --regions=none",
+    "-O2 --regions=steensgaard",
+    "-O2 --no-hoist --no-stack-alloc",
+    "-O2 --no-bounds-elim --no-load-elim",
+    "-O2 --no-llvm-opt",
+]
+FOLDERS_UNDER_EVERY_LAYER = ("core", "alias")
+
+
+def check_refusal(program: Path, line: str, word: str, box: Sandbox) -> None:
+    errors = expect_status(box.minic("check", program.name, cwd=program.parent), 1).errors
+    messages = re.findall(rf"^{re.escape(program.name)}:(\d+):\d+: (?:error|note): (.*)$", errors, re.M)
+    if not any(at == line for at, _ in messages):
+        raise Failure(f"no message blames line {line}\n{clip(errors)}")
+    if not any(word.lower() in text.lower() for _, text in messages):
+        raise Failure(f"no message contains {word!r}\n{clip(errors)}")
+
+
+def check_behaviour(program: Path, flags: str, box: Sandbox) -> None:
+    executable = box.folder / "program"
+    expect_status(box.minic("--verify-each", *flags.split(), program.name, "-o", executable, cwd=program.parent), 0)
+    stdin, error = program.with_suffix(".in"), program.with_suffix(".err")
+    result = box.run(executable, stdin=stdin.read_bytes() if stdin.exists() else b"")
+    expected = decode(program.with_suffix(".out").read_bytes())
+    for number, (got, wanted) in enumerate(zip_longest(result.output.split("\n"), expected.split("\n")), 1):
+        if got != wanted:
+            raise Failure(clip(f"output line {number} is {got!r}, not {wanted!r} (exit status {result.status})\n"
+                               f"{result.errors}"))
+    if error.exists():
+        expect_status(result, 1, decode(error.read_bytes()).strip())
+    else:
+        expect_status(result, 0)
+
+
+def cases_of(program: Path, flags: str | None) -> Iterator[Case]:
+    refusal = re.match(r"# error: (\d+): (.*\S)", decode(program.read_bytes()))
+    if refusal:
+        yield Case(program, "", partial(check_refusal, program, refusal[1], refusal[2]))
+        return
+    settings = LAYER_SETTINGS if program.parent.name in FOLDERS_UNDER_EVERY_LAYER else BASIC_SETTINGS
+    for setting in settings if flags is None else [flags]:
+        yield Case(program, setting, partial(check_behaviour, program, setting))

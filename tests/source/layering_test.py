@@ -1,0 +1,51 @@
+"""Includes point one way: lang <- frontend, midend, backend <- driver."""
+import re
+from pathlib import Path
+
+from harness.sandbox import ROOT, Sandbox
+
+FOLDERS = ("lang", "frontend", "midend", "backend", "driver")
+RUNTIME = "lang/runtime/"
+
+
+def may_include(file: str, header: str) -> bool:
+    folder, header_folder = file.split("/")[0], header.split("/")[0]
+    if header_folder in ("llvm", "llvm-c"):
+        return folder == "backend"
+    if file.startswith(RUNTIME):
+        return header.startswith(RUNTIME)
+    if header.startswith(RUNTIME):
+        return header == RUNTIME + "abi.h"
+    if folder == "driver":
+        return header_folder in FOLDERS
+    return header_folder in (folder, "lang") and ".." not in header
+
+
+def checked_includes(text: str) -> list[str]:
+    """Every quoted header, and those in angle brackets that belong to the project or to LLVM."""
+    found = re.findall(r'^\s*#\s*include\s*([<"])([^>"]+)', text, re.M)
+    return [header for quote, header in found if quote == '"' or header.split("/")[0] in (*FOLDERS, "llvm", "llvm-c")]
+
+
+def test_includes_point_one_way(box: Sandbox) -> None:
+    includes = [(str(file.relative_to(ROOT)), header)
+                for folder in FOLDERS for file in (ROOT / folder).rglob("*")
+                if file.suffix in (".c", ".h", ".def", ".l", ".y") and not is_generated(file)
+                for header in checked_includes(file.read_text(encoding="utf-8"))]
+    assert {file.split("/")[0] for file, _ in includes} == set(FOLDERS)
+    wrong = [f"{file} includes {header}" for file, header in includes if not may_include(file, header)]
+    assert not wrong, "\n".join(wrong)
+
+
+def is_generated(file: Path) -> bool:
+    return file.suffix in (".c", ".h") and (file.with_suffix(".y").exists() or file.with_suffix(".l").exists())
+
+
+def test_the_rule_refuses_each_wrong_direction(box: Sandbox) -> None:
+    assert not may_include("lang/mir/mir.c", "midend/midend.h")
+    assert not may_include("frontend/frontend.c", "midend/midend.h")
+    assert not may_include("backend/link.c", "driver/quit.h")
+    assert not may_include("driver/main.c", "llvm-c/Core.h")
+    assert not may_include("lang/runtime/main.c", "lang/base/arena.h")
+    assert not may_include("backend/link.c", "lang/runtime/collector.h")
+    assert checked_includes('#include <stdio.h>\n#include <llvm-c/Core.h>\n# include "a.h"') == ["llvm-c/Core.h", "a.h"]
