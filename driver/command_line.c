@@ -182,8 +182,6 @@ static const char *name_after(char **word)
 static void refuse_contradictions(const Request *request)
 {
     const char *command = command_names[request->command];
-    if (!request->source_path)
-        quit(EXIT_BAD_COMMAND, "no source file; `minic --help` shows the usage");
     if (request->command != COMMAND_COMPILE && request->output_path)
         quit(EXIT_BAD_COMMAND, "`minic %s` writes no file, so it takes no `-o`", command);
     if (request->command != COMMAND_COMPILE && request->emit != EMIT_EXE)
@@ -196,8 +194,6 @@ static void refuse_contradictions(const Request *request)
 
 static const char *default_output_path(Arena *arena, const Request *request)
 {
-    if (request->command != COMMAND_COMPILE || request->emit < EMIT_OBJ)
-        return NULL;
     const char *path = request->source_path;
     const char *name = basename(path);
     const char *dot = strrchr(name, '.');
@@ -219,14 +215,16 @@ Request command_line_parse(Arena *arena, char **argv)
         else
             parse_operand(&request, *word);
     }
+    if (!request.source_path)
+        quit(EXIT_BAD_COMMAND, "no source file; `minic --help` shows the usage");
     /* The program's name takes the place of the `--`, or else of the last word. */
     request.program_argv = *word ? word : word - 1;
     refuse_contradictions(&request);
     request.program_argv[0] = arena_printf(arena, "%s", request.source_path);
     request.options.with_entries = request.command == COMMAND_CHECK || request.emit != EMIT_EXE;
-    if (!request.output_path)
-        request.output_path = default_output_path(arena, &request);
-    else if (strcmp(request.output_path, "-") == 0)
+    if (request.output_path && strcmp(request.output_path, "-") == 0)
         request.output_path = NULL;
+    else if (!request.output_path && request.command == COMMAND_COMPILE && request.emit >= EMIT_OBJ)
+        request.output_path = default_output_path(arena, &request);
     return request;
 }

@@ -16,7 +16,7 @@ static struct {
     const char *volatile paths[MAX_TEMPORARIES];
     volatile sig_atomic_t count;
     char signal_stack[SIGNAL_STACK_SIZE]; /* A handler needs room even when the stack has overflowed. */
-} cleanup;                               
+} cleanup;
 
 void quit(int status, const char *format, ...)
 {
