@@ -1,7 +1,8 @@
 /* ast.h: the syntax tree. Every node has one shape, a kind and children, so one walk serves every kind.
  *
- * Operators are calls: `a + b` is CALL(NAME "+", a, b). Unicode spellings become their ASCII names (`≤` is `<=`,
- * `∈` is `in`, `÷` is `div`, `⊻` is `xor`, `%` is `rem`). As in Julia, `a + b + c` and `a * b * c` are one call. */
+ * Operators are calls: `a + b` is CALL(NAME "+", a, b). As in Julia, `a + b + c` and `a * b * c` are one call.
+ * An operator that is a second spelling of a function (`≤` of `<=`, `∈` of `in`, `÷` of `div`, `⊻` of `xor`, `%` of
+ * `rem`) becomes a BASE_NAME, also in a COMPARISON, because a variable called `rem` does not change what `%` means. */
 #ifndef MINIC_AST_H
 #define MINIC_AST_H
 
@@ -15,7 +16,7 @@ typedef enum {
     AST_INTEGER,     /* literal: Int64, or unsigned and `width` bits wide. `-1` is one literal */
     AST_FLOAT,       /* literal: the IEEE bits of a float `width` bits wide */
     AST_CHAR,        /* literal.bits: the code point */
-    AST_STRING,      /* text, length: with escapes resolved */
+    AST_STRING,      /* text, length: with escapes resolved. Also the `:name` of a `ccall` */
     AST_INDEX_END,   /* `end` inside an index */
     AST_INDEX_BEGIN, /* `begin` inside an index */
     AST_COLON,       /* a lone `:` */
@@ -50,7 +51,7 @@ typedef enum {
     /* Statements, which are expressions too. */
     AST_BLOCK,     /* statements... */
     AST_ASSIGN,    /* target, value */
-    AST_UPDATE,    /* target, value; text is the function: `+` for `+=` */
+    AST_UPDATE,    /* target, value; text is the function: `+` for `+=`, and Base's `rem` for `%=` */
     AST_IF,        /* condition, then, else or ABSENT: also `?:` and `elseif` */
     AST_WHILE,     /* condition, body */
     AST_FOR,       /* body, ITERATION... */
@@ -84,11 +85,22 @@ typedef enum {
     HINT_COLD = 1 << 5, /* The prelude's `@cold`: a function that is rarely called and never inlined. */
 } Hint;
 
+/* How a node was written, where that decides how the parser groups it with its neighbours. */
+typedef enum {
+    FORM_PLAIN,
+    FORM_OPERATOR,   /* a CALL or an IF: `a + b`, `-a`, `c ? a : b` */
+    FORM_JUXTAPOSED, /* a CALL: `2x` */
+    FORM_COMMAS,     /* a list with a comma in it: `(a,)` but not `(a)` */
+    FORM_SPLICED,    /* a BLOCK or a GENERATOR whose contents count as the enclosing one's: `for ... for ...` */
+} Form;
+
 typedef struct Ast Ast;
 typedef VEC(Ast *) AstList;
 
 struct Ast {
     AstKind kind;
+    Form form;
+    bool in_parentheses;
     Span span;
     AstList children;
     const char *text;
@@ -105,6 +117,7 @@ struct Ast {
 
 Ast *ast_new(Arena *arena, AstKind kind, Span span, size_t child_count, ...);
 Ast *ast_new_named(Arena *arena, AstKind kind, Span span, const char *text);
+const char *ast_kind_name(AstKind kind);
 
 static inline Ast *ast_child(const Ast *node, size_t index)
 {

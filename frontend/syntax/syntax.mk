@@ -1,1 +1,26 @@
-# The files of frontend/syntax.
+libminic_a_SOURCES += \
+    frontend/syntax/ast.c \
+    frontend/syntax/ast.h \
+    frontend/syntax/build.c \
+    frontend/syntax/build.h \
+    frontend/syntax/deparse.c \
+    frontend/syntax/deparse.h \
+    frontend/syntax/filter.c \
+    frontend/syntax/grammar.y \
+    frontend/syntax/levels.c \
+    frontend/syntax/levels.h \
+    frontend/syntax/lexicon.c \
+    frontend/syntax/lexicon.h \
+    frontend/syntax/literals.c \
+    frontend/syntax/literals.h \
+    frontend/syntax/macros.c \
+    frontend/syntax/scanner.l \
+    frontend/syntax/shapes.c \
+    frontend/syntax/shapes.h \
+    frontend/syntax/syntax.c \
+    frontend/syntax/syntax.h \
+    frontend/syntax/token.h \
+    frontend/syntax/unicode.c \
+    frontend/syntax/unicode.h
+
+BUILT_SOURCES += frontend/syntax/grammar.h

@@ -1,0 +1,531 @@
+/* filter.c: turns spacing and context into tokens, so that the grammar needs neither.
+ *
+ * Julia reads `[a -b]`, `[a - b]`, `f(x)`, `[f (x)]` and `2x` by their spaces, and `end`, `:` and a line break by what
+ * encloses them. Three facts settle each case: whether the last token ended a value, where the spaces are, and the
+ * innermost open level. The filter runs to the end before the parser starts, so no state ever flows back. */
+#include <string.h>
+
+#include "frontend/syntax/levels.h"
+
+typedef struct {
+    Arena *arena;
+    const Token *next; /* The first scanned token that is not yet consumed. */
+    TokenList out;
+    Levels levels;
+} Filter;
+
+static Level *innermost(const Filter *filter)
+{
+    return &VEC_LAST(filter->levels.stack);
+}
+
+static TokenKind last_kind(const Filter *filter)
+{
+    return filter->out.count ? VEC_LAST(filter->out).kind : TOKEN_NEWLINE;
+}
+
+static bool after_value(const Filter *filter)
+{
+    return token_ends_value(last_kind(filter));
+}
+
+static bool is_spelled(const Token *token, const char *text)
+{
+    return strcmp(token->text, text) == 0;
+}
+
+static bool is_name(const Token *token, const char *text)
+{
+    return token->kind == TOKEN_NAME && is_spelled(token, text);
+}
+
+static bool touches_next(const Token *token)
+{
+    return !token[1].follows_space && token[1].kind != TOKEN_NEWLINE && token[1].kind != TOKEN_END_OF_FILE;
+}
+
+/* An operator that is also the name of a function. */
+static bool is_operator(TokenKind kind)
+{
+    return kind == TOKEN_COMPARE || kind == TOKEN_SUBTYPE || kind == TOKEN_PIPE || kind == TOKEN_SUM ||
+           kind == TOKEN_PRODUCT || kind == TOKEN_SHIFT || kind == TOKEN_PREFIX || kind == TOKEN_POWER;
+}
+
+static bool is_sign(const Token *token)
+{
+    return token->kind == TOKEN_SUM && (is_spelled(token, "+") || is_spelled(token, "-"));
+}
+
+static bool is_infix_word(const Token *token)
+{
+    return is_name(token, "in") || is_name(token, "isa") || is_name(token, "where");
+}
+
+static bool is_closing_bracket(TokenKind kind)
+{
+    return kind == TOKEN_CLOSE_PAREN || kind == TOKEN_CLOSE_BRACKET || kind == TOKEN_CLOSE_BRACE;
+}
+
+static bool is_opening_bracket(TokenKind kind)
+{
+    return kind == TOKEN_OPEN_PAREN || kind == TOKEN_OPEN_BRACKET || kind == TOKEN_OPEN_BRACE;
+}
+
+static bool ends_statement(TokenKind kind)
+{
+    return kind == TOKEN_NEWLINE || kind == TOKEN_SEMICOLON || kind == TOKEN_END || kind == TOKEN_ELSE ||
+           kind == TOKEN_ELSEIF || kind == TOKEN_END_OF_FILE || is_closing_bracket(kind);
+}
+
+/* A token that needs something on its right, which may be on the next line. */
+static bool continues_line(TokenKind kind)
+{
+    return (is_operator(kind) && kind != TOKEN_PREFIX) || kind == TOKEN_COMMA || kind == TOKEN_ASSIGN ||
+           kind == TOKEN_UPDATE || kind == TOKEN_AND || kind == TOKEN_OR || kind == TOKEN_QUESTION ||
+           kind == TOKEN_TERNARY_COLON || kind == TOKEN_ANNOTATE || kind == TOKEN_ARROW || kind == TOKEN_WHERE;
+}
+
+/* Whether a token that comes after a value cannot continue it. */
+static bool starts_value(const Token *token)
+{
+    TokenKind kind = token->kind;
+    if (kind == TOKEN_PREFIX)
+        return !is_spelled(token, "~"); /* Julia also has an infix `~`. */
+    return !continues_line(kind) && !ends_statement(kind) && !is_infix_word(token) && kind != TOKEN_COLON &&
+           kind != TOKEN_DOT && kind != TOKEN_SPLAT && kind != TOKEN_DO && kind != TOKEN_GENERATOR_FOR &&
+           kind != TOKEN_GENERATOR_IF && kind != TOKEN_REFUSED;
+}
+
+static bool ignores_newlines(const Level *level)
+{
+    return level->kind == LEVEL_BRACKET && !level->splits_at_space;
+}
+
+static const Token *skip_newlines(const Token *token)
+{
+    while (token->kind == TOKEN_NEWLINE)
+        token++;
+    return token;
+}
+
+static void emit(Filter *filter, Token token, TokenKind kind)
+{
+    token.kind = kind;
+    token.depth = (unsigned)filter->levels.stack.count - 1;
+    VEC_PUSH(filter->arena, filter->out, token);
+}
+
+/* Emits a token that has no text, just before `token`. */
+static void insert(Filter *filter, const Token *token, TokenKind kind)
+{
+    emit(filter, (Token){.span = {token->span.source, token->span.start, token->span.start}, .text = ""}, kind);
+}
+
+static void refuse(Filter *filter, Token token, const char *message)
+{
+    token.text = message;
+    emit(filter, token, TOKEN_REFUSED);
+}
+
+/* Extends `token` over the next `count` tokens. */
+static void absorb(Filter *filter, Token *token, size_t count)
+{
+    filter->next += count;
+    token->span.end = filter->next[-1].span.end;
+}
+
+static void open_level(Filter *filter, Token opener, TokenKind emitted, Level level)
+{
+    level.opener = opener;
+    level.position = filter->out.count;
+    emit(filter, opener, emitted);
+    levels_open(&filter->levels, level);
+}
+
+/* Gives the words whose meaning depends on their place a kind of their own. */
+static void classify_word(Filter *filter, Token *token)
+{
+    const Level *level = innermost(filter);
+    bool may_generate = level->kind == LEVEL_BRACKET && after_value(filter);
+    if (token->kind == TOKEN_END && level->in_index) {
+        token->kind = TOKEN_INDEX_END;
+    } else if (token->kind == TOKEN_BEGIN && level->in_index) {
+        token->kind = TOKEN_INDEX_BEGIN;
+    } else if (token->kind == TOKEN_FOR && may_generate) {
+        token->kind = TOKEN_GENERATOR_FOR;
+    } else if (token->kind == TOKEN_IF && may_generate && level->in_generator) {
+        token->kind = TOKEN_GENERATOR_IF;
+    } else if (is_infix_word(token) && after_value(filter)) {
+        token->kind = is_spelled(token, "where") ? TOKEN_WHERE : TOKEN_COMPARE;
+    } else if (is_name(token, "mutable") && filter->next->kind == TOKEN_STRUCT) {
+        token->kind = TOKEN_MUTABLE;
+        absorb(filter, token, 1);
+    } else if (is_name(token, "abstract") && is_name(filter->next, "type")) {
+        token->kind = TOKEN_ABSTRACT;
+        absorb(filter, token, 1);
+    } else if (is_name(token, "primitive") && is_name(filter->next, "type")) {
+        token->kind = TOKEN_REFUSED_BLOCK;
+        token->text = "`primitive type` is not part of Mini; wrap an integer in a struct";
+        absorb(filter, token, 1);
+    }
+}
+
+/* Whether the last token closed a string that is a whole statement so far, where Julia looks for docstrings. */
+static bool after_docstring(const Filter *filter)
+{
+    TokenKind block = innermost(filter)->opener.kind;
+    if (last_kind(filter) != TOKEN_STRING_CLOSE ||
+        (block != TOKEN_END_OF_FILE && block != TOKEN_BEGIN && block != TOKEN_STRUCT && block != TOKEN_MUTABLE))
+        return false;
+    size_t quote = filter->out.count - 1;
+    while (filter->out.items[quote].depth >= filter->levels.stack.count)
+        quote--;
+    TokenKind before = quote ? filter->out.items[quote - 1].kind : TOKEN_NEWLINE;
+    return before == TOKEN_NEWLINE || before == TOKEN_SEMICOLON || before == TOKEN_BEGIN;
+}
+
+/* `2x`, `2(x + 1)`, `(x + 1)y` and `2√x` are products. */
+static bool is_juxtaposed(const Filter *filter, const Token *token)
+{
+    TokenKind last = last_kind(filter);
+    bool is_factor =
+        token->kind == TOKEN_NAME || token->kind == TOKEN_INDEX_END || (token->kind == TOKEN_PREFIX && token->is_alias);
+    if (last == TOKEN_NUMBER)
+        return is_factor || token->kind == TOKEN_OPEN_PAREN;
+    return is_factor && (last == TOKEN_NAME || last == TOKEN_CLOSE_PAREN || last == TOKEN_CLOSE_BRACKET);
+}
+
+/* Inserts what is implied between a value and the token after it. `source` is that token as it was scanned. */
+static void separate(Filter *filter, const Token *token, const Token *source)
+{
+    Level *level = innermost(filter);
+    bool is_unary = is_sign(token) || token->kind == TOKEN_PREFIX || is_spelled(token, "&") ||
+                    (token->kind == TOKEN_COLON && level->open_ternaries == 0);
+    bool starts_statement = starts_value(token) && !is_opening_bracket(token->kind);
+    if (!token->follows_space && is_juxtaposed(filter, token)) {
+        insert(filter, token, TOKEN_JUXTAPOSE);
+    } else if (!token->follows_space) {
+        return;
+    } else if (level->splits_at_space && (starts_value(token) || (is_unary && touches_next(source)))) {
+        insert(filter, token, TOKEN_SPACE);
+    } else if (level->in_header && level->opener.kind != TOKEN_LET &&
+               (starts_statement || (level->in_signature && is_unary))) {
+        insert(filter, token, TOKEN_NEWLINE);
+        level->in_header = level->in_signature = false;
+    } else if (starts_statement && after_docstring(filter)) {
+        insert(filter, token, TOKEN_DOCUMENTS);
+    }
+}
+
+static void end_statement(Filter *filter, Token token, TokenKind kind)
+{
+    Level *level = innermost(filter);
+    level->in_header = level->in_signature = level->in_import = false;
+    level->open_ternaries = 0;
+    emit(filter, token, kind);
+}
+
+static void filter_newline(Filter *filter, Token token)
+{
+    const Level *level = innermost(filter);
+    TokenKind last = last_kind(filter);
+    if (level->kind == LEVEL_BRACKET) {
+        filter->next = skip_newlines(filter->next);
+        TokenKind next = filter->next->kind;
+        bool ends_row =
+            next != TOKEN_CLOSE_BRACKET && next != TOKEN_COMMA && next != TOKEN_SEMICOLON && next != TOKEN_FOR;
+        if (level->splits_at_space && ends_row && (after_value(filter) || last == TOKEN_COLON))
+            emit(filter, token, TOKEN_NEWLINE);
+    } else if (after_docstring(filter) && !ends_statement(filter->next->kind)) {
+        emit(filter, token, TOKEN_DOCUMENTS);
+    } else if (last != TOKEN_NEWLINE && !continues_line(last) && !(last == TOKEN_COLON && level->in_import)) {
+        end_statement(filter, token, TOKEN_NEWLINE);
+    }
+}
+
+static void filter_opening_bracket(Filter *filter, Token token)
+{
+    bool applies =
+        (after_value(filter) && innermost(filter)->kind != LEVEL_STRING) || last_kind(filter) == TOKEN_MACRO_CALL;
+    bool is_square = token.kind == TOKEN_OPEN_BRACKET;
+    TokenKind kind = token.kind;
+    if (applies && token.follows_space) {
+        kind = TOKEN_REFUSED;
+        token.text = "a space is not allowed before this bracket; remove it, or put `,` or `;` before it";
+    } else if (applies) {
+        kind = is_square ? TOKEN_INDEX_OPEN : kind == TOKEN_OPEN_PAREN ? TOKEN_CALL_OPEN : TOKEN_CURLY_OPEN;
+    }
+    open_level(filter, token, kind,
+               (Level){.kind = LEVEL_BRACKET, .splits_at_space = is_square, .in_index = is_square && applies});
+}
+
+/* `-(a, b)` and `-(a...)` call `-`, which shows only at the comma or the dots; `-(a)^2` negates a power. */
+static void reread_as_call(Filter *filter)
+{
+    const Level *level = innermost(filter);
+    Token *opener = &filter->out.items[level->position];
+    if (level->position > 0 && opener->kind == TOKEN_OPEN_PAREN && !opener->follows_space &&
+        opener[-1].kind == TOKEN_PREFIX) {
+        opener[-1].kind = TOKEN_NAME;
+        opener->kind = TOKEN_CALL_OPEN;
+    }
+}
+
+/* Whether an operator that has no left operand has no right one either, as in `map(-, v)`. */
+static bool stands_alone(const Filter *filter)
+{
+    TokenKind next = (ignores_newlines(innermost(filter)) ? skip_newlines(filter->next) : filter->next)->kind;
+    bool is_index_end = next == TOKEN_END && innermost(filter)->in_index;
+    return (ends_statement(next) && !is_index_end) || next == TOKEN_COMMA || next == TOKEN_ASSIGN;
+}
+
+/* `-2` is one literal, but `-2^2` is `-(2^2)` and `-0x01` negates an unsigned number. */
+static bool is_sign_of_literal(const Token *sign)
+{
+    const Token *number = sign + 1;
+    if (!is_sign(sign) || number->kind != TOKEN_NUMBER || number->follows_space)
+        return false;
+    const char *digits = number->span.source->text + number->span.start;
+    bool has_radix = digits[0] == '0' && (digits[1] == 'x' || digits[1] == 'o' || digits[1] == 'b');
+    TokenKind after = number[1].kind;
+    return !has_radix && after != TOKEN_POWER && after != TOKEN_OPEN_BRACKET && after != TOKEN_OPEN_BRACE;
+}
+
+static void filter_number(Filter *filter, Token token)
+{
+    TokenKind next = filter->next->kind;
+    if (token.span.source->text[token.span.end - 1] == '.' && !filter->next->follows_space && !ends_statement(next) &&
+        next != TOKEN_COMMA && next != TOKEN_COLON)
+        refuse(filter, token, "a number that ends in `.` is ambiguous here; add a `0` after the point");
+    else
+        emit(filter, token, TOKEN_NUMBER);
+}
+
+static void filter_operator(Filter *filter, Token token)
+{
+    const Token *source = filter->next - 1;
+    bool is_prefix = is_sign(&token) || token.kind == TOKEN_PREFIX;
+    bool is_called =
+        !is_prefix && token.kind != TOKEN_SUBTYPE && touches_next(source) && source[1].kind == TOKEN_OPEN_PAREN;
+    if (after_value(filter)) {
+        emit(filter, token, token.kind);
+    } else if (is_called || stands_alone(filter) || innermost(filter)->in_import ||
+               last_kind(filter) == TOKEN_FUNCTION) {
+        emit(filter, token, TOKEN_NAME);
+    } else if (is_sign_of_literal(source)) {
+        absorb(filter, &token, 1);
+        filter_number(filter, token);
+    } else {
+        emit(filter, token, is_prefix ? TOKEN_PREFIX : token.kind);
+    }
+}
+
+static void filter_ternary_part(Filter *filter, Token token, TokenKind kind)
+{
+    if (token.follows_space && !touches_next(filter->next - 1))
+        emit(filter, token, kind);
+    else
+        refuse(filter, token, "`c ? a : b` needs spaces around `?` and `:`, and parentheses around a range in `a`");
+}
+
+static void filter_colon(Filter *filter, Token token)
+{
+    Level *level = innermost(filter);
+    if (after_value(filter) && level->open_ternaries > 0) {
+        level->open_ternaries--;
+        filter_ternary_part(filter, token, TOKEN_TERNARY_COLON);
+    } else if (!after_value(filter) && stands_alone(filter)) {
+        emit(filter, token, TOKEN_LONE_COLON);
+    } else if (after_value(filter) || !touches_next(filter->next - 1)) {
+        emit(filter, token, TOKEN_COLON);
+    } else if (filter->next->kind == TOKEN_NAME && last_kind(filter) == TOKEN_CALL_OPEN &&
+               is_name(&VEC_LAST(filter->out) - 1, "ccall")) {
+        token.text = filter->next->text;
+        absorb(filter, &token, 1);
+        emit(filter, token, TOKEN_C_NAME);
+    } else if (filter->next->kind == TOKEN_OPEN_PAREN) {
+        refuse(filter, token, "quoting with `:( )` is not part of Mini: code is not a value");
+    } else {
+        refuse(filter, token, "symbols such as `:name` are not part of Mini; use a string or an integer constant");
+    }
+}
+
+/* Makes one token of `.name`, `.:+` or `.:(==)`. Any other dot broadcasts. */
+static void filter_dot(Filter *filter, Token token)
+{
+    const Token *next = filter->next;
+    bool is_quoted = next->kind == TOKEN_COLON && touches_next(next);
+    bool is_enclosed = is_quoted && next[1].kind == TOKEN_OPEN_PAREN;
+    const Token *name = next + is_quoted + is_enclosed;
+    bool is_function = is_operator(name->kind) || name->kind == TOKEN_COLON;
+    bool is_field = name->kind == TOKEN_NAME || (is_function && (is_quoted || innermost(filter)->in_import));
+    if (is_field && !token.follows_space && (!is_enclosed || name[1].kind == TOKEN_CLOSE_PAREN)) {
+        absorb(filter, &token, (size_t)(name - next) + 1 + is_enclosed);
+        token.text = name->text;
+        emit(filter, token, TOKEN_FIELD);
+    } else if (!next->follows_space && (continues_line(next->kind) || is_function || next->kind == TOKEN_OPEN_PAREN)) {
+        token.span.end = next->span.end;
+        refuse(filter, token,
+               arena_printf(filter->arena, "broadcasting (`%s`) is not part of Mini; write a loop over the elements",
+                            span_text(filter->arena, token.span)));
+    } else if (innermost(filter)->in_import) {
+        refuse(filter, token, "modules of your own are not part of Mini");
+    } else {
+        refuse(filter, token, "a `.` must stand between a value and the name of its field, without spaces");
+    }
+}
+
+static void filter_macro(Filter *filter, Token token)
+{
+    if (!touches_next(filter->next - 1) || ends_statement(filter->next->kind))
+        open_level(filter, token, TOKEN_MACRO, (Level){.kind = LEVEL_MACRO, .splits_at_space = true});
+    else if (filter->next->kind == TOKEN_OPEN_PAREN)
+        emit(filter, token, TOKEN_MACRO_CALL);
+    else
+        refuse(filter, token, "a macro's name must be followed by a space or `(`");
+}
+
+/* A macro's arguments reach to the end of the statement. */
+static void close_macros(Filter *filter, const Token *token)
+{
+    if (token->kind == TOKEN_NEWLINE && continues_line(last_kind(filter)))
+        return;
+    while (innermost(filter)->kind == LEVEL_MACRO) {
+        insert(filter, token, TOKEN_MACRO_END);
+        filter->levels.stack.count--;
+    }
+}
+
+static void filter_else(Filter *filter, Token token)
+{
+    Level *level = innermost(filter);
+    if (level->opener.kind != TOKEN_IF || level->after_else) {
+        refuse(filter, token, "there is no open `if` for this branch; check the `end`s above it");
+        return;
+    }
+    if (level->in_header)
+        insert(filter, &token, TOKEN_NEWLINE);
+    end_statement(filter, token, token.kind);
+    if (token.kind == TOKEN_ELSE && filter->next->kind == TOKEN_IF) {
+        absorb(filter, &token, 1);
+        refuse(filter, token, "write `elseif` as one word");
+        return;
+    }
+    level->in_header = token.kind == TOKEN_ELSEIF;
+    level->after_else = token.kind == TOKEN_ELSE;
+}
+
+static void filter_closer(Filter *filter, Token token)
+{
+    if (innermost(filter)->in_header)
+        insert(filter, &token, TOKEN_NEWLINE);
+    if (last_kind(filter) == TOKEN_SPLAT)
+        reread_as_call(filter);
+    emit(filter, token, token.kind);
+    levels_close(&filter->levels, &token);
+}
+
+static void filter_string(Filter *filter, Token token)
+{
+    TokenKind kind = TOKEN_STRING_OPEN;
+    if (last_kind(filter) == TOKEN_NAME && !token.follows_space) {
+        kind = TOKEN_REFUSED;
+        token.text =
+            arena_printf(filter->arena, "the string macro `%s\"...\"` is not part of Mini", VEC_LAST(filter->out).text);
+    }
+    open_level(filter, token, kind, (Level){.kind = LEVEL_STRING});
+}
+
+/* Notes how a token that passes unchanged alters the reading of those after it. */
+static void update_level(Filter *filter, TokenKind kind)
+{
+    Level *level = innermost(filter);
+    if (kind == TOKEN_USING || kind == TOKEN_IMPORT) {
+        level->in_import = true;
+    } else if (kind == TOKEN_WHERE) {
+        level->in_signature = false;
+    } else if (kind == TOKEN_RETURN || kind == TOKEN_LOCAL || kind == TOKEN_GLOBAL || kind == TOKEN_CONST) {
+        level->splits_at_space = false;
+        level->open_ternaries = 0;
+    } else if (kind == TOKEN_COMMA && level->kind == LEVEL_BRACKET) {
+        level->splits_at_space = false;
+        reread_as_call(filter);
+    } else if (kind == TOKEN_GENERATOR_FOR) {
+        level->splits_at_space = false;
+        level->in_generator = true;
+    }
+}
+
+static void filter_token(Filter *filter, Token token)
+{
+    Level block = {.kind = LEVEL_BLOCK, .in_header = true, .in_signature = token.kind == TOKEN_FUNCTION};
+    switch (token.kind) {
+    case TOKEN_NEWLINE: filter_newline(filter, token); break;
+    case TOKEN_SEMICOLON: end_statement(filter, token, token.kind); break;
+    case TOKEN_NUMBER: filter_number(filter, token); break;
+    case TOKEN_COLON: filter_colon(filter, token); break;
+    case TOKEN_DOT: filter_dot(filter, token); break;
+    case TOKEN_MACRO: filter_macro(filter, token); break;
+    case TOKEN_STRING_OPEN: filter_string(filter, token); break;
+    case TOKEN_ELSE:
+    case TOKEN_ELSEIF: filter_else(filter, token); break;
+    case TOKEN_QUESTION:
+        innermost(filter)->open_ternaries++;
+        filter_ternary_part(filter, token, token.kind);
+        break;
+    case TOKEN_BEGIN: open_level(filter, token, token.kind, (Level){.kind = LEVEL_BLOCK}); break;
+    case TOKEN_REFUSED_BLOCK: open_level(filter, token, TOKEN_REFUSED, block); break;
+    case TOKEN_ABSTRACT:
+    case TOKEN_DO:
+    case TOKEN_FOR:
+    case TOKEN_FUNCTION:
+    case TOKEN_IF:
+    case TOKEN_LET:
+    case TOKEN_MUTABLE:
+    case TOKEN_STRUCT:
+    case TOKEN_WHILE: open_level(filter, token, token.kind, block); break;
+    case TOKEN_OPEN_PAREN:
+    case TOKEN_OPEN_BRACKET:
+    case TOKEN_OPEN_BRACE: filter_opening_bracket(filter, token); break;
+    case TOKEN_CLOSE_PAREN:
+    case TOKEN_CLOSE_BRACKET:
+    case TOKEN_CLOSE_BRACE:
+    case TOKEN_STRING_CLOSE:
+    case TOKEN_END:
+    case TOKEN_END_OF_FILE: filter_closer(filter, token); break;
+    default:
+        if (is_operator(token.kind)) {
+            filter_operator(filter, token);
+
+        } else {
+            update_level(filter, token.kind);
+            emit(filter, token, token.kind);
+        }
+    }
+}
+
+TokenList filter_tokens(Arena *arena, Diagnostics *diags, TokenList scanned)
+{
+    Filter filter = {.arena = arena, .next = scanned.items, .levels = levels_new(arena, diags)};
+    while (filter.levels.stack.count > 0 && !filter.levels.failed) {
+        const Token *source = filter.next++;
+        Token token = *source;
+        if (innermost(&filter)->kind != LEVEL_STRING) {
+            classify_word(&filter, &token);
+            if (ends_statement(token.kind))
+                close_macros(&filter, &token);
+            else if (last_kind(&filter) == TOKEN_MACRO)
+                insert(&filter, &token, TOKEN_SPACE);
+            else if (after_value(&filter))
+                separate(&filter, &token, source);
+        }
+        filter_token(&filter, token);
+    }
+    if (!filter.levels.failed)
+        return filter.out;
+    /* The parser will not run, and one of these may be the cause. */
+    VEC_EACH (Token, token, scanned)
+        if (token.kind == TOKEN_REFUSED && token.span.start < filter.next[-1].span.start)
+            diag_error(diags, token.span, "%s", token.text);
+    return (TokenList){0};
+}

@@ -1,0 +1,186 @@
+/* macros.c: Mini's macros, each a rewrite of the tree. */
+#include <string.h>
+
+#include "frontend/syntax/deparse.h"
+#include "frontend/syntax/syntax.h"
+
+typedef struct {
+    Arena *arena;
+    Diagnostics *diags;
+} Expander;
+
+typedef struct Macro Macro;
+struct Macro {
+    const char *name;
+    Ast *(*expand)(Expander *expander, const Macro *macro, Ast *call); /* Returns NULL after an error. */
+    Hint hint;
+    bool is_for_prelude;
+    const char *advice; /* For a macro that is refused. */
+};
+
+static Ast *call_base(Expander *expander, Span span, const char *function, Ast *argument)
+{
+    Ast *callee = ast_new_named(expander->arena, AST_BASE_NAME, span, function);
+    return ast_new(expander->arena, AST_CALL, span, 2, callee, argument);
+}
+
+static Ast *hinted(Expander *expander, const Macro *macro, Span span, Ast *body)
+{
+    Ast *node = ast_new(expander->arena, AST_HINT, span, 1, body);
+    node->hint = macro->hint;
+    return node;
+}
+
+static Ast *expand_hint(Expander *expander, const Macro *macro, Ast *call)
+{
+    if (call->children.count == 1)
+        return hinted(expander, macro, call->span, ast_child(call, 0));
+    diag_error(expander->diags, call->span, "`@%s` takes exactly one expression or definition after it", macro->name);
+    return NULL;
+}
+
+/* A bare `@inline` in a function's body is only advice, so it may be dropped. */
+static Ast *expand_inlining(Expander *expander, const Macro *macro, Ast *call)
+{
+    if (call->children.count == 0)
+        return ast_new_named(expander->arena, AST_BASE_NAME, call->span, "nothing");
+    return expand_hint(expander, macro, call);
+}
+
+static const Ast *find_jump(const Ast *node)
+{
+    const Ast *jump = node->kind == AST_BREAK || node->kind == AST_CONTINUE ? node : NULL;
+    for (size_t i = 0; !jump && i < node->children.count; i++)
+        jump = find_jump(ast_child(node, i));
+    return jump;
+}
+
+static Ast *expand_simd(Expander *expander, const Macro *macro, Ast *call)
+{
+    size_t count = call->children.count;
+    bool has_ivdep =
+        count == 2 && ast_child(call, 0)->kind == AST_NAME && strcmp(ast_child(call, 0)->text, "ivdep") == 0;
+    Ast *loop = count == 1 || has_ivdep ? ast_child(call, count - 1) : NULL;
+    if (!loop || loop->kind != AST_FOR || loop->children.count != 2 ||
+        ast_child(ast_child(loop, 1), 0)->kind != AST_NAME) {
+        diag_error(expander->diags, call->span, "`@simd` must be followed by a `for` loop with a single variable");
+        return NULL;
+    }
+    const Ast *jump = find_jump(loop);
+    if (jump) {
+        diag_error(expander->diags, jump->span, "`%s` is not allowed in an `@simd` loop", ast_kind_name(jump->kind));
+        return NULL;
+    }
+    return hinted(expander, macro, call->span, loop);
+}
+
+/* `@assert c message` is `c ? nothing : Base._assertion_failed(message)`. */
+static Ast *expand_assert(Expander *expander, const Macro *macro, Ast *call)
+{
+    Arena *arena = expander->arena;
+    if (call->children.count != 1 && call->children.count != 2) {
+        diag_error(expander->diags, call->span, "`@%s` takes a condition and perhaps a message", macro->name);
+        return NULL;
+    }
+    Ast *condition = ast_child(call, 0);
+    Ast *message = VEC_LAST(call->children);
+    if (message == condition) {
+        const char *text = deparse(arena, condition).text;
+        message = ast_new_named(arena, AST_STRING, call->span, text ? text : span_text(arena, condition->span));
+    }
+    return ast_new(arena, AST_IF, call->span, 3, condition, ast_new_named(arena, AST_BASE_NAME, call->span, "nothing"),
+                   call_base(expander, call->span, "_assertion_failed", message));
+}
+
+/* `@show a b` is `Base._show_line("a", a); Base._show_line("b", b)`. */
+static Ast *expand_show(Expander *expander, const Macro *macro, Ast *call)
+{
+    Arena *arena = expander->arena;
+    Ast *block = ast_new(arena, AST_BLOCK, call->span, 0);
+    VEC_EACH (Ast *, argument, call->children) {
+        Deparsed label = deparse(arena, argument);
+        if (!label.text || argument->kind == AST_SPLAT) {
+            diag_error(expander->diags, label.text ? argument->span : label.obstacle,
+                       "`@%s` cannot print the text of this expression; assign it to a variable first", macro->name);
+            return NULL;
+        }
+        Ast *line =
+            call_base(expander, call->span, "_show_line", ast_new_named(arena, AST_STRING, argument->span, label.text));
+        VEC_PUSH(arena, line->children, argument);
+        VEC_PUSH(arena, block->children, line);
+    }
+    return block;
+}
+
+static Ast *expand_unexported(Expander *expander, const Macro *macro, Ast *call)
+{
+    (void)macro;
+    Ast *node = ast_new(expander->arena, AST_UNEXPORTED, call->span, 0);
+    node->children = call->children;
+    return node;
+}
+
+static const Macro macros[] = {
+    {"inbounds", expand_hint, .hint = HINT_INBOUNDS},
+    {"fastmath", expand_hint, .hint = HINT_FASTMATH},
+    {"simd", expand_simd, .hint = HINT_SIMD},
+    {"inline", expand_inlining, .hint = HINT_INLINE},
+    {"noinline", expand_inlining, .hint = HINT_NOINLINE},
+    {"assert", .expand = expand_assert},
+    {"show", .expand = expand_show},
+    {"cold", expand_hint, .hint = HINT_COLD, .is_for_prelude = true},
+    {"unexported", expand_unexported, .is_for_prelude = true},
+
+    {"view", .advice = "is not supported yet; pass the array and the range"},
+    {"views", .advice = "is not supported yet; pass the array and the range"},
+    {"printf", .advice = "is not supported yet; use `print` with interpolation"},
+    {"sprintf", .advice = "is not supported yet; use interpolation"},
+    {"time", .advice = "is not supported yet; subtract two readings of `time_ns()`"},
+    {"elapsed", .advice = "is not supported yet; subtract two readings of `time_ns()`"},
+    {"GC.preserve", .advice = "is not supported yet"},
+    {"roc", .advice = "is not supported yet: there is no GPU target"},
+    {"ROCStaticLocalArray", .advice = "is not supported yet: there is no GPU target"},
+    {"AMDGPU.atomic", .advice = "is not supported yet: there is no GPU target"},
+    {"enum", .advice = "is not part of Mini; use integer constants"},
+    {"kwdef", .advice = "is not part of Mini; write a constructor with default arguments"},
+    {"eval", .advice = "is not part of Mini: code is not a value"},
+    {"async", .advice = "is not part of Mini, which has no tasks or threads"},
+    {"sync", .advice = "is not part of Mini, which has no tasks or threads"},
+    {"Threads.spawn", .advice = "is not part of Mini, which has no tasks or threads"},
+    {"Threads.threads", .advice = "is not part of Mini, which has no tasks or threads"},
+};
+
+static Ast *expand_call(Expander *expander, Ast *call)
+{
+    const char *name = strncmp(call->text, "Base.", strlen("Base.")) == 0 ? call->text + strlen("Base.") : call->text;
+    const char *advice =
+        "is not part of Mini, whose macros are @assert, @fastmath, @inbounds, @inline, @noinline, @show and @simd";
+    for (const Macro *macro = macros; macro < macros + COUNT_OF(macros); macro++) {
+        if (strcmp(macro->name, name) != 0 || (macro->is_for_prelude && span_is_users(call->span)))
+            continue;
+        if (macro->expand)
+            return macro->expand(expander, macro, call);
+        advice = macro->advice;
+    }
+    const char *dot = strrchr(call->text, '.');
+    int qualifier = dot ? (int)(dot + 1 - call->text) : 0;
+    diag_error(expander->diags, call->span, "the macro `%.*s@%s` %s", qualifier, call->text, call->text + qualifier,
+               advice);
+    return NULL;
+}
+
+/* Outermost first, so that a macro sees its arguments as they were written. */
+static void expand(Expander *expander, Ast *node)
+{
+    if (node->kind == AST_MACRO) {
+        const Ast *expansion = expand_call(expander, node);
+        *node = expansion ? *expansion : (Ast){.kind = AST_BLOCK, .span = node->span};
+    }
+    VEC_EACH (Ast *, child, node->children)
+        expand(expander, child);
+}
+
+void syntax_expand_macros(Arena *arena, Diagnostics *diags, Ast *program)
+{
+    expand(&(Expander){arena, diags}, program);
+}

@@ -1,0 +1,195 @@
+/* scanner.l: cuts text into tokens. It knows only strings and comments; all other context is the filter's. */
+%option reentrant noyywrap nounput noinput nodefault never-interactive 8bit warn
+%option extra-type="struct Scanner *"
+
+%top{
+#include "frontend/syntax/lexicon.h"
+#include "frontend/syntax/unicode.h"
+}
+
+%{
+/* A string, or a parenthesis (which may be the `$(` of a string), and the state to resume when it closes. */
+typedef struct {
+    int outer_state;
+    Span span;
+} Opening;
+
+typedef struct Scanner {
+    Arena *arena;
+    Diagnostics *diags;
+    Map lexicon;
+    TokenList tokens;
+    Span span; /* Of the current match. */
+    VEC(Opening) openings;
+    Span comment;
+    size_t comment_depth;
+} Scanner;
+
+static Token *emit(Scanner *scanner, TokenKind kind, const char *text);
+static void emit_spelling(Scanner *scanner, const char *spelling);
+static int emit_word(Scanner *scanner);
+static int emit_interpolated_name(Scanner *scanner);
+static void emit_macro(Scanner *scanner, const char *spelling);
+static bool touches_value(const Scanner *scanner);
+
+#define YY_DECL static bool scan(yyscan_t yyscanner)
+#define YY_USER_ACTION yyextra->span.start = yyextra->span.end, yyextra->span.end += (uint32_t)yyleng;
+
+#define EMIT(kind) emit(yyextra, TOKEN_##kind, "")
+#define REFUSE(...) emit(yyextra, TOKEN_REFUSED, arena_printf(yyextra->arena, __VA_ARGS__))
+#define GIVE_UP(span, message) return diag_error(yyextra->diags, span, message), false
+#define KEEP(length) yyextra->span.end = yyextra->span.start + (uint32_t)(length); yyless(length)
+#define ENTER(state) VEC_PUSH(yyextra->arena, yyextra->openings, (Opening){YY_START, yyextra->span}); BEGIN(state)
+#define LEAVE() BEGIN(yyextra->openings.count ? VEC_POP(yyextra->openings).outer_state : INITIAL)
+%}
+
+%x COMMENT STRING TRIPLE_STRING
+
+digits      [0-9]+(_[0-9]+)*
+hex_digits  [0-9a-fA-F]+(_[0-9a-fA-F]+)*
+decimal     {digits}("."{digits}?)?|"."{digits}
+ascii_name  [A-Za-z_][A-Za-z0-9_]*
+/* Every character beyond ASCII might belong to a name; emit_word says how much of the match does. */
+word        [A-Za-z_\x80-\xff][A-Za-z0-9_!\x80-\xff]*
+arithmetic  [-+*/\\^%&|]|"//"|"<<"|">>"|">>>"|"÷"|"⊻"
+comparison  [<>]=?|[=!]==?|"<:"|">:"
+punctuation [\[\]{},;.?:=!~$]|"..."|"::"|"->"|"&&"|"||"|"|>"|"<|"|"=>"|"++"|"--"|"**"|".."|":="
+
+%%
+
+[ \t\r\v\f]+    |
+"#"([^=\n].*)?  ;
+\n              EMIT(NEWLINE);
+
+"#="            { yyextra->comment = yyextra->span; yyextra->comment_depth = 1; BEGIN(COMMENT); }
+<COMMENT>{
+"#="            yyextra->comment_depth++;
+"=#"            if (--yyextra->comment_depth == 0) BEGIN(INITIAL);
+[^#=]+|.        ;
+<<EOF>>         GIVE_UP(yyextra->comment, "this comment is never closed with `=#`");
+}
+
+{digits}/".."                                   EMIT(NUMBER);
+{decimal}([eEf][-+]?[0-9]+)?                    |
+0x{hex_digits}("."[0-9a-fA-F]*)?p[-+]?[0-9]+    |
+0x{hex_digits}|0o[0-7]+(_[0-7]+)*|0b[01]+(_[01]+)*  EMIT(NUMBER);
+0[xob][A-Za-z0-9_]*|{decimal}[eEf][-+]          REFUSE("`%s` is not a valid number", yytext);
+
+"'"([^\\\n']|\\.)+"'"|"'''"|"'" {
+                    if (touches_value(yyextra)) {
+                        KEEP(1);
+                        REFUSE("the adjoint `'` is not part of Mini; transpose with a loop");
+                    } else if (yyleng == 1) {
+                        REFUSE("this character literal is empty or never closed");
+                    } else {
+                        EMIT(CHAR);
+                    }
+                }
+`[^`]*`         REFUSE("commands in backticks are not part of Mini");
+
+\"              { EMIT(STRING_OPEN); ENTER(STRING); }
+\"\"\"          { EMIT(STRING_OPEN); ENTER(TRIPLE_STRING); }
+<STRING>\"      |
+<TRIPLE_STRING>\"\"\"   { EMIT(STRING_CLOSE); LEAVE(); }
+<TRIPLE_STRING>\"       EMIT(STRING_TEXT);
+<STRING,TRIPLE_STRING>{
+([^"$\\]|\\(.|\n))+|\\  EMIT(STRING_TEXT);
+"$("            { EMIT(OPEN_PAREN); ENTER(INITIAL); }
+"$"{word}?      { int length = emit_interpolated_name(yyextra); KEEP(length); }
+<<EOF>>         GIVE_UP(VEC_LAST(yyextra->openings).span, "this string is never closed");
+}
+"("             { EMIT(OPEN_PAREN); ENTER(INITIAL); }
+")"             { EMIT(CLOSE_PAREN); LEAVE(); }
+
+r\"([^"\\]|\\(.|\n))*\"     REFUSE("regular expressions (`r\"...\"`) are not part of Mini");
+big\"[^"]*\"                REFUSE("BigInt and BigFloat (`big\"...\"`) are not part of Mini");
+raw\"([^"\\]|\\(.|\n))*\"   REFUSE("the string macro `raw\"...\"` is not part of Mini; escape `\\` and `$` instead");
+
+({ascii_name}".")*"@"{word}("."{ascii_name})*   emit_macro(yyextra, yytext);
+"@."            REFUSE("broadcasting (`@.`) is not part of Mini; write a loop");
+
+{arithmetic}=?|{comparison}|{punctuation}   emit_spelling(yyextra, yytext);
+"−="            emit_spelling(yyextra, "-=");
+{word}|.        { int length = emit_word(yyextra); KEEP(length); }
+<<EOF>>         { yyextra->span.start = yyextra->span.end; EMIT(END_OF_FILE); return true; }
+
+%%
+
+static Token *emit(Scanner *scanner, TokenKind kind, const char *text)
+{
+    Token *last = scanner->tokens.count ? &VEC_LAST(scanner->tokens) : NULL;
+    if (last && last->kind == TOKEN_STRING_TEXT && kind == TOKEN_STRING_TEXT) {
+        last->span.end = scanner->span.end;
+        return last;
+    }
+    bool follows_space = !last || last->kind == TOKEN_NEWLINE || last->span.end < scanner->span.start;
+    VEC_PUSH(scanner->arena, scanner->tokens,
+             (Token){.kind = kind, .span = scanner->span, .text = text, .follows_space = follows_space});
+    return &VEC_LAST(scanner->tokens);
+}
+
+static void emit_spelling(Scanner *scanner, const char *spelling)
+{
+    const Lexeme *lexeme = map_get_name(&scanner->lexicon, spelling);
+    emit(scanner, lexeme->kind, lexeme->text)->is_alias = lexeme->is_alias;
+}
+
+/* Takes a name, a keyword or else one character from the start of the match, and returns its length. */
+static int emit_word(Scanner *scanner)
+{
+    const char *start = scanner->span.source->text + scanner->span.start;
+    int32_t first = 0;
+    size_t first_length = unicode_decode(start, &first);
+    size_t name_length = unicode_name_length(start);
+    size_t length = name_length ? name_length : first_length;
+    scanner->span.end = scanner->span.start + (uint32_t)length;
+
+    const char *spelling = unicode_normalise(scanner->arena, start, length);
+    if (map_get_name(&scanner->lexicon, spelling))
+        emit_spelling(scanner, spelling);
+    else if (name_length)
+        emit(scanner, TOKEN_NAME, spelling);
+    else if (!unicode_is_space(first))
+        emit(scanner, TOKEN_REFUSED, unicode_complaint(scanner->arena, start));
+    return (int)length;
+}
+
+/* Takes `$name` from the start of the match, and returns its length. */
+static int emit_interpolated_name(Scanner *scanner)
+{
+    const char *start = scanner->span.source->text + scanner->span.start + 1;
+    size_t length = unicode_name_length(start);
+    const char *name = unicode_normalise(scanner->arena, start, length);
+    scanner->span.end = scanner->span.start + 1 + (uint32_t)length;
+    if (length == 0 || map_get_name(&scanner->lexicon, name))
+        emit(scanner, TOKEN_REFUSED, "`$` in a string must be followed by a name or `(`; write `\\$` for a dollar sign");
+    else
+        emit(scanner, TOKEN_NAME, name)->span.start++;
+    return (int)length + 1;
+}
+
+/* `GC.@preserve` and `@GC.preserve` are both the macro "GC.preserve". */
+static void emit_macro(Scanner *scanner, const char *spelling)
+{
+    const char *sign = strchr(spelling, '@');
+    emit(scanner, TOKEN_MACRO, arena_printf(scanner->arena, "%.*s%s", (int)(sign - spelling), spelling, sign + 1));
+}
+
+static bool touches_value(const Scanner *scanner)
+{
+    const Token *last = scanner->tokens.count ? &VEC_LAST(scanner->tokens) : NULL;
+    return last && last->span.end == scanner->span.start && token_ends_value(last->kind);
+}
+
+TokenList scanner_scan(Arena *arena, Diagnostics *diags, const Source *source)
+{
+    if (!unicode_check_source(diags, source))
+        return (TokenList){0};
+    Scanner scanner = {.arena = arena, .diags = diags, .lexicon = lexicon_new(arena), .span = {.source = source}};
+    yyscan_t flex = NULL;
+    yylex_init_extra(&scanner, &flex);
+    yy_scan_bytes(source->text, (int)source->length, flex);
+    bool is_complete = scan(flex);
+    yylex_destroy(flex);
+    return is_complete ? scanner.tokens : (TokenList){0};
+}

@@ -1,0 +1,123 @@
+#include "frontend/syntax/shapes.h"
+
+/* `a - b - c ...` and `elseif` deepen the tree without nesting the text. Every later walk recurses on this depth. */
+enum { DEPTH_LIMIT = 20000 };
+
+static bool is_variable(const Ast *node)
+{
+    return node->kind == AST_NAME || (node->kind == AST_ANNOTATION && ast_child(node, 0)->kind == AST_NAME);
+}
+
+static void check_target(Diagnostics *diags, const Ast *target)
+{
+    switch (target->kind) {
+    case AST_NAME:
+    case AST_FIELD:
+    case AST_INDEX:
+    case AST_CURLY: break;
+    case AST_ANNOTATION: check_target(diags, ast_child(target, 0)); break;
+    case AST_TUPLE:
+        VEC_EACH (Ast *, element, target->children)
+            if (element->kind != AST_PARAMETERS)
+                check_target(diags, element->kind == AST_SPLAT ? ast_child(element, 0) : element);
+        break;
+    case AST_AND:
+    case AST_OR:
+        diag_error(diags, target->span, "an assignment after `&&` or `||` needs parentheses, as in `c && (x = 1)`");
+        break;
+    default: diag_error(diags, target->span, "cannot assign to this: it is not a variable, a field or an element");
+    }
+}
+
+static void check_bindings(Diagnostics *diags, const Ast *node, size_t first)
+{
+    for (size_t i = first; i < node->children.count; i++) {
+        const Ast *item = ast_child(node, i);
+        if (!is_variable(item) && item->kind != AST_ASSIGN && (item->kind != AST_UPDATE || node->kind == AST_LET))
+            diag_error(diags, item->span, "expected a variable or an assignment after `%s`", ast_kind_name(node->kind));
+    }
+}
+
+static void check_elements(Diagnostics *diags, const Ast *node)
+{
+    VEC_EACH (Ast *, element, node->children) {
+        if (element->kind != AST_ASSIGN && element->kind != AST_PARAMETERS)
+            continue;
+        if (node->kind == AST_TUPLE)
+            diag_error(diags, node->span, "named tuples are not part of Mini; use a plain tuple or a struct");
+        else
+            diag_error(diags, element->span, "an element of an array cannot be an assignment");
+        return;
+    }
+}
+
+static void check_type_variable(Diagnostics *diags, const Ast *variable)
+{
+    if ((variable->kind == AST_SUBTYPE ? ast_child(variable, 0) : variable)->kind != AST_NAME)
+        diag_error(diags, variable->span, "expected a type variable: `T` or `T<:Bound`");
+}
+
+static void check_type_header(Diagnostics *diags, const Ast *header)
+{
+    const Ast *name = header->kind == AST_SUBTYPE ? ast_child(header, 0) : header;
+    if (name->kind == AST_CURLY) {
+        for (size_t i = 1; i < name->children.count; i++)
+            check_type_variable(diags, ast_child(name, i));
+        name = ast_child(name, 0);
+    }
+    if (name->kind != AST_NAME)
+        diag_error(diags, header->span, "expected the name of the type, as in `Point` or `Point{T} <: Shape`");
+}
+
+static void check_node(Diagnostics *diags, const Ast *node, const Ast *parent)
+{
+    switch (node->kind) {
+    case AST_ASSIGN:
+    case AST_UPDATE:
+    case AST_ITERATION: check_target(diags, ast_child(node, 0)); break;
+    case AST_LET: check_bindings(diags, node, 1); break;
+    case AST_LOCAL:
+    case AST_GLOBAL:
+    case AST_CONST: check_bindings(diags, node, 0); break;
+    case AST_STRUCT:
+    case AST_MUTABLE_STRUCT:
+    case AST_ABSTRACT: check_type_header(diags, ast_child(node, 0)); break;
+    case AST_WHERE:
+        for (size_t i = 1; i < node->children.count; i++)
+            check_type_variable(diags, ast_child(node, i));
+        break;
+    case AST_TUPLE:
+        if (parent->kind != AST_LAMBDA || node != ast_child(parent, 0))
+            check_elements(diags, node);
+        break;
+    case AST_ROW: check_elements(diags, node); break;
+    case AST_VECTOR:
+        if (node->children.count == 0)
+            diag_error(diags, node->span,
+                       "`[]` is a Vector{Any}, which is not part of Mini; name the element type, as in `Int[]`");
+        check_elements(diags, node);
+        break;
+    default: break;
+    }
+}
+
+/* Returns false, and stops, if the tree is too deep. */
+static bool check_children(Diagnostics *diags, const Ast *node, unsigned depth)
+{
+    if (depth > DEPTH_LIMIT) {
+        diag_error(diags, node->span, "this chain is nested too deeply: the limit is %d operators or branches",
+                   DEPTH_LIMIT);
+        return false;
+    }
+    VEC_EACH (Ast *, child, node->children) {
+        check_node(diags, child, node);
+        if (!check_children(diags, child, depth + 1))
+            return false;
+    }
+    return true;
+}
+
+void shapes_check(Diagnostics *diags, const Ast *program)
+{
+    check_children(diags, program, 0);
+}
