@@ -77,7 +77,7 @@ static void print_address(Text *out, const Inst *access)
     text_append(out, "]");
 }
 
-static void print_access(Text *out, const Module *module, const Access *access)
+static void print_access(Text *out, const Access *access)
 {
     text_printf(out, "  #%u %s in", access->id, access->path ? access->path->name : "?");
     const char *separator = " ";
@@ -90,7 +90,7 @@ static void print_access(Text *out, const Module *module, const Access *access)
         return;
     text_append(out, " {");
     VEC_EACH (uint32_t, site, *access->sites)
-        text_printf(out, "%s%s", site_index ? ", " : "", module->site_names.items[site]);
+        text_printf(out, "%sS%u", site_index ? ", " : "", site);
     text_append(out, "}");
 }
 
@@ -129,7 +129,6 @@ static void print_details(Text *out, const Inst *inst)
 
 static void print_inst(Text *out, const Inst *inst)
 {
-    const Module *module = inst->block->function->module;
     bool has_value = inst->type.scalar != SCALAR_VOID;
     if (has_value || inst->op == OP_CALL)
         text_printf(out, "%%%u = ", inst->id);
@@ -152,9 +151,9 @@ static void print_inst(Text *out, const Inst *inst)
             text_printf(out, "%s b%u", inst->op == OP_BRANCH ? "," : "", successor->id);
     print_flags(out, inst->flags);
     if (mir_is_access(inst))
-        print_access(out, module, &inst->memory.access);
+        print_access(out, &inst->memory.access);
     if (inst->op == OP_COPY && inst->memory.source)
-        print_access(out, module, inst->memory.source);
+        print_access(out, inst->memory.source);
 }
 
 static void print_block(Text *out, const Block *block, const Loop *loop)

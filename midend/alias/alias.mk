@@ -16,3 +16,5 @@ libminic_a_SOURCES += \
     midend/alias/steensgaard.c \
     midend/passes/early_free.c midend/passes/early_free.h \
     midend/passes/stack_alloc.c midend/passes/stack_alloc.h
+
+unit_tests_SOURCES += tests/unit/alias_test.c tests/unit/points_to_test.c

@@ -82,6 +82,6 @@ void points_to_refine_accesses(PointsTo *points_to, Module *module)
     VEC_EACH (Function *, function, module->functions)
         VEC_EACH (Block *, block, function->blocks)
             MIR_EACH_INST (inst, block)
-                if (inst->op == OP_LOAD || inst->op == OP_STORE || inst->op == OP_COPY)
+                if (mir_is_access(inst))
                     refine_access(points_to, module, inst);
 }

@@ -55,7 +55,7 @@ static void append_sites(Text *text, const IdSet *sites, size_t most)
 {
     text_append(text, "{");
     for (size_t i = 0; i < sites->count && i < most; i++)
-        text_printf(text, "%s#%u", i ? ", " : "", sites->items[i]);
+        text_printf(text, "%sS%u", i ? ", " : "", sites->items[i]);
     text_append(text, sites->count > most ? ", ...}" : "}");
 }
 
@@ -163,7 +163,7 @@ static void dump_cell(Dump *dump, const Cell *cell)
     if (!field)
         return;
     if (dump->options->format == FORMAT_TEXT) {
-        text_printf(&dump->out, "    #%u%s -> ", cell->site, field);
+        text_printf(&dump->out, "    S%u%s -> ", cell->site, field);
         append_sites(&dump->out, &cell->targets, SIZE_MAX);
         text_append(&dump->out, "\n");
         return;
@@ -179,10 +179,10 @@ static void dump_sites(Dump *dump)
     collect_cells(dump);
     VEC_EACH (const char *, name, dump->module->site_names) {
         if (dump->options->format == FORMAT_TEXT) {
-            text_printf(&dump->out, "#%zu %s\n", name_index, name);
+            text_printf(&dump->out, "S%zu %s\n", name_index, name);
         } else {
             text_printf(&dump->out, "  site%zu [shape=box, ", name_index);
-            append_dot_label(dump, arena_printf(dump->arena, "#%zu %s", name_index, name));
+            append_dot_label(dump, arena_printf(dump->arena, "S%zu %s", name_index, name));
         }
         VEC_EACH (const Cell *, cell, dump->cells[name_index])
             dump_cell(dump, cell);

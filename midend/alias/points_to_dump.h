@@ -10,7 +10,7 @@ const char *points_to_site_name(Arena *arena, Site site);
 
 /* The source text of `span`, cut to a few words on one line. */
 void points_to_append_excerpt(Text *text, Span span);
-/* Where an access may land: "data {#1, #4}", or "data" if it has no sites. */
+/* Where an access may land: "data {S1, S4}", or "data" if it has no sites. */
 void points_to_append_region(Text *text, const Access *access);
 
 /* --emit=points-to, once the accesses have their sites. */

@@ -63,7 +63,7 @@ static const IdSet *scopes_inside(Scoper *scoper, const Inst *inst)
 {
     if (inst->op == OP_ROOT)
         return scope_of(scoper, &(Access){.regions = REGION_GCFRAME})->alone;
-    if (inst->op != OP_LOAD && inst->op != OP_STORE && inst->op != OP_COPY)
+    if (!mir_is_access(inst))
         return NULL;
     Scope *scope = scope_of(scoper, &inst->memory.access);
     if (inst->op != OP_COPY) {
