@@ -77,6 +77,10 @@ typedef enum {
     FLAG_INBOUNDS = 1 << 5,
     /* A CALL under @noinline. */
     FLAG_NO_INLINE = 1 << 6,
+    /* A LOAD or STORE of an element that needs nothing but the bounds checks on its own indices to be safe. */
+    FLAG_CHECKED = 1 << 7,
+    /* A check that cannot fail where it stands, and only stays to keep its load from moving elsewhere. */
+    FLAG_PROVEN = 1 << 8,
 } InstFlag;
 
 /* Zeroed static storage that the collector scans. A load from it only ever sees what a store put there, except for

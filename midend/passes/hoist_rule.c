@@ -1,0 +1,115 @@
+/* hoist_rule.c: when an instruction may leave its loop.
+ *
+ * Needs:  loops, and the alias query.
+ * Sound:  the value is the same on every trip, because the operands are and nothing in the loop may write what a load
+ *         reads. Running early is harmless, because the instruction cannot go wrong at all, or because the first trip
+ *         would have run it before anything else that the user could notice.
+ * Misses: loops that write only on a path that never runs; loads from a union's payload behind a test in the loop. */
+#include "midend/passes/hoist_rule.h"
+
+/* Each load is compared with each writer, so a loop with more than these keeps its loads. */
+enum { MAX_WRITERS = 400 };
+
+LoopWalk walk_start(const Nest *nest, const Loop *loop)
+{
+    LoopWalk walk = {.nest = nest, .loop = loop};
+    VEC_EACH (Block *, block, loop->blocks)
+        MIR_EACH_INST (inst, block)
+            if (mir_has_trait(inst, TRAIT_EFFECT) && !is_check(inst))
+                VEC_PUSH(nest->arena, walk.writers, inst);
+    return walk;
+}
+
+static bool is_guarded_by_check(const LoopWalk *walk, const Block *block)
+{
+    VEC_EACH (Block *, guard, walk->guard_blocks)
+        if (dominates(walk->nest->dominators, guard, block))
+            return true;
+    return false;
+}
+
+void walk_leave_behind(LoopWalk *walk, Inst *inst)
+{
+    const Nest *nest = walk->nest;
+    walk->may_have_left |= is_opaque_call(inst);
+    walk->may_have_failed |= is_check(inst) || inst->op == OP_NEW_BUFFER;
+    if (mir_has_trait(inst, TRAIT_ENDS_BLOCK))
+        VEC_EACH (Block *, successor, inst->block->successors)
+            walk->may_have_left |= loop_of(nest->forest, successor) != walk->loop;
+    if (inst->op == OP_CHECK_BOUNDS && nest_is_invariant(nest, walk->loop, mir_operand(inst, 0)) &&
+        !is_guarded_by_check(walk, inst->block))
+        VEC_PUSH(nest->arena, walk->guard_blocks, inst->block);
+}
+
+/* No branch can keep the first trip from reaching `inst`. */
+static bool is_reached(const LoopWalk *walk, const Inst *inst)
+{
+    return !walk->may_have_left && nest_runs_every_trip(walk->nest, inst->block);
+}
+
+/* Nor can a check. Stores do not count: if `inst` fails, nothing will read them. */
+static bool comes_first(const LoopWalk *walk, const Inst *inst)
+{
+    return is_reached(walk, inst) && !walk->may_have_failed;
+}
+
+bool may_touch_early(const LoopWalk *walk, const Inst *access)
+{
+    const Inst *index = mir_index(access);
+    if (!nest_is_invariant(walk->nest, walk->loop, mir_base(access)) ||
+        (index && !nest_is_invariant(walk->nest, walk->loop, index)))
+        return false;
+    if (comes_first(walk, access))
+        return true;
+    /* An object has all its fields, whatever checks stand before the access. */
+    if (!index)
+        return nest_is_non_null(walk->nest, walk->loop, mir_base(access));
+    /* An element exists once its own checks have passed, and those are among the checks of invariant indices. */
+    return access->flags & FLAG_CHECKED && !is_guarded_by_check(walk, access->block);
+}
+
+AliasScope scope_against(const LoopWalk *walk, const Inst *other)
+{
+    bool holds_still = is_load_or_store(other) && nest_is_invariant(walk->nest, walk->loop, mir_base(other)) &&
+                       (!mir_index(other) || nest_is_invariant(walk->nest, walk->loop, mir_index(other)));
+    return holds_still ? SAME_VALUES : ACROSS_ITERATIONS;
+}
+
+const Inst *find_writer(const LoopWalk *walk, const Inst *load)
+{
+    VEC_EACH (Inst *, writer, walk->writers)
+        if (walk->writers.count > MAX_WRITERS ||
+            alias_may_write(walk->nest->aliasing, writer, load, scope_against(walk, writer)))
+            return writer;
+    return NULL;
+}
+
+static bool has_safe_divisor(const Inst *division)
+{
+    const Inst *divisor = mir_operand(division, 1);
+    return divisor->op == OP_CONST && scalar_sign_extend(divisor->type.scalar, divisor->bits) > 0;
+}
+
+static bool has_null_free_operands(const LoopWalk *walk, const Inst *inst)
+{
+    VEC_EACH (Inst *, operand, inst->operands)
+        if (!nest_is_non_null(walk->nest, walk->loop, operand))
+            return false;
+    return true;
+}
+
+bool may_hoist(const LoopWalk *walk, const Inst *inst)
+{
+    if (!nest_has_invariant_operands(walk->nest, walk->loop, inst))
+        return false;
+    if (inst->op == OP_LOAD)
+        return may_touch_early(walk, inst) && !find_writer(walk, inst);
+    if (is_check(inst))
+        return inst->flags & FLAG_PROVEN ? is_reached(walk, inst) : comes_first(walk, inst);
+    if (inst->op == OP_RUNTIME) /* It is slow, so it only moves if the loop would run it too. */
+        return !is_opaque_call(inst) && nest_runs_every_trip(walk->nest, inst->block) &&
+               has_null_free_operands(walk, inst);
+    if (mir_has_trait(inst, TRAIT_GUARDED))
+        return has_safe_divisor(inst) || is_reached(walk, inst);
+    return mir_has_trait(inst, TRAIT_PURE);
+}

@@ -1,0 +1,31 @@
+/* hoist_rule.h: when an instruction may run once, ahead of its loop, instead of inside it.
+ *
+ * A pass walks the loop in reverse postorder, asks about each instruction, and reports those that stay. */
+#ifndef MINIC_HOIST_RULE_H
+#define MINIC_HOIST_RULE_H
+
+#include "midend/passes/nest.h"
+
+/* What the walk has left behind in the loop so far. */
+typedef struct {
+    const Nest *nest;
+    const Loop *loop;
+    InstList writers;       /* All that may write memory, anywhere in the loop. */
+    bool may_have_left;     /* A way out of the loop, an inner loop or a call. */
+    bool may_have_failed;   /* A check. */
+    BlockList guard_blocks; /* Those with a bounds check of an invariant index. */
+} LoopWalk;
+
+LoopWalk walk_start(const Nest *nest, const Loop *loop);
+void walk_leave_behind(LoopWalk *walk, Inst *inst);
+
+/* `inst` computes the same each time, and running it early can neither crash nor change what the program does. */
+bool may_hoist(const LoopWalk *walk, const Inst *inst);
+/* The address of the load or store is invariant, and can be read ahead of the loop without a crash. */
+bool may_touch_early(const LoopWalk *walk, const Inst *access);
+/* Something in the loop that may change what `load` reads, or NULL. */
+const Inst *find_writer(const LoopWalk *walk, const Inst *load);
+/* The scope in which to compare an access at an invariant address with `other`. */
+AliasScope scope_against(const LoopWalk *walk, const Inst *other);
+
+#endif

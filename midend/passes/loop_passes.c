@@ -1,0 +1,46 @@
+#include "midend/passes/loop_passes.h"
+
+#include "midend/passes/bounds.h"
+#include "midend/passes/hoist.h"
+#include "midend/passes/promote.h"
+#include "midend/passes/simplify.h"
+#include "midend/passes/versioning.h"
+
+/* Releases the last nest, and with it all that the passes built on it. */
+static Nest *rebuild(Nest *nest)
+{
+    Nest old = *nest;
+    arena_release(old.arena);
+    return nest_build(old.arena, old.aliasing, old.function);
+}
+
+static Nest *hoist(Nest *nest, const Options *options)
+{
+    if (options->no_hoist || nest->forest->loops.count == 0)
+        return nest;
+    hoist_invariants(nest);
+    simplify_function(nest->function); /* What left different branches of a loop may now meet its twin. */
+    return rebuild(nest);
+}
+
+void optimize_loops(const Aliasing *aliasing, Function *function, const Options *options)
+{
+    Arena scratch = {0};
+    Nest *nest = hoist(nest_build(&scratch, aliasing, function), options);
+    if (!options->no_bounds_elim) {
+        bounds_prove_checks(nest);
+        nest = hoist(nest, options);
+        for (unsigned height = NEST_MAX_HEIGHT + 1; height-- > 0 && !function->is_cold;)
+            if (version_loops(nest, height, !options->no_hoist))
+                nest = hoist(rebuild(nest), options);
+    }
+    if (!options->no_hoist) {
+        for (unsigned height = NEST_MAX_HEIGHT + 1; height-- > 0;)
+            if (promote_cells(nest, height))
+                nest = rebuild(nest);
+        hoist_report_stayers(nest);
+    }
+    bounds_drop_proven_checks(function);
+    simplify_function(function);
+    arena_release(&scratch);
+}

@@ -1,0 +1,458 @@
+/* prover.c: show that a polynomial is never negative, by replacing its values with their bounds.
+ *
+ * To show `n - i >= 0`, take the value defined last, say `i`. The polynomial falls as `i` grows, so it is enough to
+ * show it for an upper bound of `i`: the end of its range, or the other side of a comparison on the way here. That goes
+ * on until a constant is left, or only values known ahead of the loop, which a test can compare at run time.
+ *
+ * Needs:  induction variables, and the facts from branches.
+ * Sound:  polynomials are in true integers. An index equals its polynomial modulo 2^64, so if that lies in 1:n, it is
+ *         the index. Anywhere else that a sum stands for its operands, the absence of wrap-around is proved too.
+ * Misses: indices loaded from memory; invariants between two variables, as in a binary search. */
+#include "midend/passes/prover.h"
+
+#include "lang/mir/edit.h"
+
+enum { FUEL = 160, MAX_DEPTH = 10, MAX_PHI_INPUTS = 4, MAX_SHIFT = 62 };
+
+typedef struct {
+    const Inductions *inductions;
+    const Nest *nest;
+    const Loop *loop;      /* Its invariant values may stay in the claim. */
+    const Loop *innermost; /* The loop of the check. */
+    unsigned fuel;
+    bool is_local;
+} Prover;
+
+/* The facts and phis that the steps so far have used, none of which is used again below them. */
+typedef struct Trail {
+    const void *used;
+    unsigned depth;
+    const struct Trail *outer;
+} Trail;
+
+/* The goal `slope * value + rest >= 0`, to be shown with one bound of `value` in its place. */
+typedef struct {
+    Inst *value;
+    Polynomial slope, rest;
+    bool upper;
+    const Fact *facts;
+    Trail trail;
+} Goal;
+
+static const Claim *prove(Prover *prover, Polynomial p, const Fact *facts, const Trail *trail);
+
+static bool is_used(const Trail *trail, const void *item)
+{
+    while (trail && trail->used != item)
+        trail = trail->outer;
+    return trail != NULL;
+}
+
+static const Claim *both(const Prover *prover, const Claim *left, const Claim *right)
+{
+    return claim_both(prover->nest->arena, left, right);
+}
+
+/* `low <= high` if `rising`, and the reverse otherwise. */
+static const Claim *prove_order(Prover *prover, const Goal *goal, bool rising, Polynomial low, Polynomial high)
+{
+    Polynomial gap = rising ? polynomial_subtract(high, low) : polynomial_subtract(low, high);
+    return prove(prover, gap, goal->facts, &goal->trail);
+}
+
+/* Proves the goal given that `scale * value` is bounded by `bound`. An integer above -1 is not negative. */
+static const Claim *substitute_scaled(Prover *prover, const Goal *goal, Wide scale, Polynomial bound)
+{
+    Polynomial p = polynomial_add(polynomial_multiply(goal->slope, bound), scale, goal->rest);
+    return prove(prover, polynomial_offset(p, scale - 1), goal->facts, &goal->trail);
+}
+
+static const Claim *substitute(Prover *prover, const Goal *goal, Inst *bound)
+{
+    return substitute_scaled(prover, goal, 1, polynomial_of(bound));
+}
+
+/* A wrapped sum is at most its true value unless that is below typemin, and at least it unless that is above typemax.
+ */
+static const Claim *prove_no_wrap(Prover *prover, const Goal *goal, Polynomial sum, bool as_upper_bound)
+{
+    return prove_order(prover, goal, as_upper_bound, polynomial_constant(as_upper_bound ? INT64_MIN : INT64_MAX), sum);
+}
+
+/* The facts on an edge into a phi's block hold wherever the phi is used, so they tie the proof to no place. */
+static const Claim *prove_on_edge(Prover *prover, const Goal *goal, const Block *from, Polynomial p, const Fact *extra)
+{
+    const Fact *facts =
+        facts_along_edge(prover->nest->arena, prover->inductions->facts[from->id], from, goal->value->block, false);
+    Fact first = extra ? *extra : (Fact){0};
+    first.next = facts;
+    bool was_local = prover->is_local;
+    const Claim *claim = prove(prover, p, extra ? &first : facts, &goal->trail);
+    prover->is_local = was_local;
+    return claim;
+}
+
+/* Bounds from comparisons. */
+
+/* `value != other` moves a bound that is `other` itself by one. */
+static const Claim *use_difference(Prover *prover, const Goal *goal, const Fact *fact)
+{
+    Inst *other = fact->left == goal->value ? fact->right : fact->left;
+    const Induction *induction = prover->inductions->by_value[goal->value->id];
+    if ((fact->left != goal->value && fact->right != goal->value) ||
+        (prover->loop && !(induction && induction_has_unit_step(induction))))
+        return NULL;
+    const Claim *claim =
+        substitute_scaled(prover, goal, 1, polynomial_offset(polynomial_of(other), goal->upper ? -1 : 1));
+    return claim ? both(prover, claim,
+                        prove_order(prover, goal, goal->upper, polynomial_of(goal->value), polynomial_of(other)))
+                 : NULL;
+}
+
+/* From `near <= far`, or `near >= far` for a lower bound, where `near` is the value or a sum that grows with it. */
+static const Claim *use_order(Prover *prover, const Goal *goal, Inst *near, Polynomial far)
+{
+    if (near == goal->value)
+        return substitute_scaled(prover, goal, 1, far);
+    if (!near || near->id < goal->value->id)
+        return NULL;
+    Polynomial sum = induction_expand(prover->inductions, prover->loop, near), scale, others;
+    if (!polynomial_split(&sum, goal->value, &scale, &others) || scale.count > 0 || scale.constant <= 0)
+        return NULL;
+    const Claim *claim = substitute_scaled(prover, goal, scale.constant, polynomial_subtract(far, others));
+    return claim ? both(prover, claim, prove_no_wrap(prover, goal, sum, !goal->upper)) : NULL;
+}
+
+static const Claim *use_fact(Prover *prover, Goal goal, const Fact *fact)
+{
+    Trail outer = goal.trail;
+    if (is_used(&outer, fact))
+        return NULL;
+    goal.trail = (Trail){fact, outer.depth, &outer};
+    if (fact->relation == FACT_DIFFERENT)
+        return use_difference(prover, &goal, fact);
+    int gap = fact->relation == FACT_LESS;
+    if (goal.upper)
+        return use_order(prover, &goal, fact->left, polynomial_offset(polynomial_of(fact->right), -gap));
+    return use_order(prover, &goal, fact->right, polynomial_offset(polynomial_of(fact->left), gap));
+}
+
+/* Bounds of phis. */
+
+/* `a:b` ends at `b < a ? a - 1 : b`. In a range that is not empty, that is `b`. */
+static Inst *stop_as_written(const Prover *prover, const Induction *induction)
+{
+    Inst *last = induction->last;
+    Wide step = induction->step.constant;
+    for (size_t arm = 1; last->op == OP_SELECT && arm <= 2; arm++) {
+        Inst *stop = mir_operand(last, 3 - arm);
+        const Fact *empty = facts_assume(prover->nest->arena, NULL, mir_operand(last, 0), arm == 1, false);
+        if (!empty || empty->next || empty->relation == FACT_DIFFERENT)
+            continue;
+        Polynomial tested = polynomial_subtract(polynomial_of(empty->right), polynomial_of(empty->left));
+        Polynomial mismatch =
+            polynomial_add(tested, step, polynomial_subtract(polynomial_of(stop), polynomial_of(induction->start)));
+        Polynomial shift = polynomial_subtract(induction_expand(prover->inductions, NULL, induction->start),
+                                               induction_expand(prover->inductions, NULL, mir_operand(last, arm)));
+        if (polynomial_is(&mismatch, empty->relation == FACT_LESS ? 0 : -1) && polynomial_is(&shift, step))
+            return stop;
+    }
+    return last;
+}
+
+/* Steps of 1 or -1 cannot jump over `last`, so the variable stays between its ends if it sets out towards it. */
+static const Claim *use_unit_range(Prover *prover, const Goal *goal, const Induction *induction, const Loop *loop)
+{
+    Wide step = induction->step.constant;
+    Inst *stop = stop_as_written(prover, induction);
+    const Claim *claim = substitute(prover, goal, goal->upper == (step > 0) ? stop : induction->start);
+    const Claim *sets_out = NULL;
+    const Loop *tested = prover->loop;
+    Inst *ends[] = {induction->last, stop, induction->last};
+    for (size_t i = 0; i < COUNT_OF(ends) && claim && !sets_out; i++) {
+        Polynomial distance = polynomial_subtract(polynomial_of(ends[i]), polynomial_of(induction->start));
+        prover->loop = i + 1 < COUNT_OF(ends) ? NULL : tested; /* A test at run time is the last resort. */
+        sets_out = prove_on_edge(prover, goal, nest_shape(prover->nest, loop)->preheader,
+                                 polynomial_add(polynomial_constant(0), step, distance), NULL);
+    }
+    prover->loop = tested;
+    return both(prover, claim, sets_out);
+}
+
+static bool is_testable(const Prover *prover, const Inst *value)
+{
+    return prover->loop && nest_is_invariant(prover->nest, prover->loop, value);
+}
+
+/* Prefers values that change in the loop, and among those the one defined last. NULL for a constant. */
+static Inst *next_to_replace(const Prover *prover, const Polynomial *p)
+{
+    Inst *best = NULL;
+    for (unsigned i = 0; i < p->count; i++)
+        for (unsigned k = 0; k < MAX_DEGREE && p->terms[i].factors[k]; k++) {
+            Inst *value = p->terms[i].factors[k];
+            if (!best || (is_testable(prover, value) == is_testable(prover, best) ? value->id > best->id
+                                                                                  : is_testable(prover, best)))
+                best = value;
+        }
+    return best;
+}
+
+/* Other steps could jump over `last`, so a test must show that they land on it. */
+static const Claim *use_stepped_range(Prover *prover, const Goal *goal, const Induction *induction)
+{
+    const Inst *in_step = next_to_replace(prover, &induction->step);
+    if (!is_testable(prover, induction->start) || !is_testable(prover, induction->last) ||
+        (in_step && !is_testable(prover, in_step)))
+        return NULL;
+    Claim reaches = {CLAIM_REACHES, induction->step, .value = induction->start, .last = induction->last};
+    const Claim *claim =
+        both(prover, claim_new(prover->nest->arena, reaches), substitute(prover, goal, induction->start));
+    return both(prover, claim, substitute(prover, goal, induction->last));
+}
+
+/* A variable that never moves towards the bound is bounded by its start. That may be assumed of the trip before. */
+static const Claim *use_monotony(Prover *prover, const Goal *goal, const Loop *loop)
+{
+    const LoopShape *shape = nest_shape(prover->nest, loop);
+    Inst *phi = goal->value, *start = mir_phi_input(phi, shape->preheader), *next = mir_phi_input(phi, shape->latch);
+    const Claim *claim = substitute(prover, goal, start);
+    if (!claim)
+        return NULL;
+    Fact so_far = {FACT_AT_MOST, .left = goal->upper ? phi : start, .right = goal->upper ? start : phi};
+    Polynomial retreat =
+        polynomial_subtract(polynomial_of(goal->upper ? phi : next), polynomial_of(goal->upper ? next : phi));
+    return both(prover, claim, prove_on_edge(prover, goal, shape->latch, retreat, &so_far));
+}
+
+/* The goal holds of a phi if it holds of each input, provided that its other values mean the same on every edge. */
+static const Claim *use_inputs(Prover *prover, const Goal *goal)
+{
+    const Inst *phi = goal->value;
+    const Inst *others[] = {next_to_replace(prover, &goal->slope), next_to_replace(prover, &goal->rest)};
+    if (phi->operands.count > MAX_PHI_INPUTS ||
+        (others[0] && others[0]->block == phi->block && !is_testable(prover, others[0])) ||
+        (others[1] && others[1]->block == phi->block && !is_testable(prover, others[1])))
+        return NULL;
+    const Claim *claim = &claim_true;
+    for (size_t i = 0; i < phi->operands.count && claim; i++) {
+        Polynomial p =
+            polynomial_add(polynomial_multiply(goal->slope, polynomial_of(mir_operand(phi, i))), 1, goal->rest);
+        claim = both(prover, claim, prove_on_edge(prover, goal, phi->block->predecessors.items[i], p, NULL));
+    }
+    return claim;
+}
+
+static const Loop *loop_headed_by(const Prover *prover, const Inst *value)
+{
+    const Loop *loop = loop_of(prover->nest->forest, value->block);
+    return value->op == OP_PHI && loop && loop->header == value->block ? loop : NULL;
+}
+
+static const Claim *use_phi(Prover *prover, const Goal *goal)
+{
+    const Loop *loop = loop_headed_by(prover, goal->value);
+    const Induction *induction = prover->inductions->by_value[goal->value->id];
+    if (induction && induction->last)
+        return induction_has_unit_step(induction) ? use_unit_range(prover, goal, induction, loop)
+                                                  : use_stepped_range(prover, goal, induction);
+    Goal inner = *goal;
+    if (loop) { /* The two bounds of a loop's phi are marked apart, since the proof of one may need the other. */
+        const void *mark = goal->upper ? (const void *)goal->value : &goal->value->operands;
+        if (is_used(&goal->trail, mark))
+            return NULL;
+        inner.trail = (Trail){mark, goal->trail.depth, &goal->trail};
+    }
+    const Claim *claim = loop ? use_monotony(prover, &inner, loop) : NULL;
+    return claim ? claim : use_inputs(prover, &inner);
+}
+
+/* Bounds from the operation that makes a value. */
+
+static const Claim *use_select(Prover *prover, const Goal *goal)
+{
+    const Claim *claim = &claim_true;
+    for (size_t arm = 1; arm <= 2 && claim; arm++) {
+        Goal chosen = *goal;
+        chosen.facts = facts_assume(prover->nest->arena, goal->facts, mir_operand(goal->value, 0), arm == 1, false);
+        claim = both(prover, claim, substitute(prover, &chosen, mir_operand(goal->value, arm)));
+    }
+    return claim;
+}
+
+static const Claim *if_not_negative(Prover *prover, const Goal *goal, Inst *value, const Claim *claim)
+{
+    return claim ? both(prover, claim, prove(prover, polynomial_of(value), goal->facts, &goal->trail)) : NULL;
+}
+
+/* |x % n| < n for a positive n, and it has the sign of x. Without signs, it is in 0:n-1. */
+static const Claim *use_remainder(Prover *prover, const Goal *goal)
+{
+    Inst *dividend = mir_operand(goal->value, 0), *divisor = mir_operand(goal->value, 1);
+    Polynomial largest = polynomial_offset(polynomial_of(divisor), -1);
+    if (goal->upper)
+        return if_not_negative(prover, goal, divisor, substitute_scaled(prover, goal, 1, largest));
+    bool is_signed = goal->value->op == OP_SREM;
+    const Claim *claim = if_not_negative(prover, goal, is_signed ? dividend : divisor, substitute(prover, goal, NULL));
+    if (claim || !is_signed)
+        return claim;
+    return if_not_negative(prover, goal, divisor,
+                           substitute_scaled(prover, goal, 1, polynomial_subtract(polynomial_constant(0), largest)));
+}
+
+/* x - d < d * (x ÷ d) <= x, for a positive d and an x that is not negative. An arithmetic shift allows any x. */
+static const Claim *use_quotient(Prover *prover, const Goal *goal)
+{
+    Op op = goal->value->op;
+    Inst *dividend = mir_operand(goal->value, 0);
+    const Inst *right = mir_operand(goal->value, 1);
+    bool is_shift = op == OP_ASHR || op == OP_LSHR;
+    if (right->op != OP_CONST || (int64_t)right->bits <= 0 || (is_shift && right->bits > MAX_SHIFT))
+        return NULL;
+    Wide divisor = is_shift ? (Wide)1 << right->bits : right->bits;
+    Polynomial bound = polynomial_offset(polynomial_of(dividend), goal->upper ? 0 : 1 - divisor);
+    const Claim *claim = substitute_scaled(prover, goal, divisor, bound);
+    return op == OP_ASHR ? claim : if_not_negative(prover, goal, dividend, claim);
+}
+
+static const Claim *use_mask(Prover *prover, const Goal *goal)
+{
+    const Claim *claim = NULL;
+    for (size_t i = 2; i-- > 0 && !claim;) {
+        Inst *mask = mir_operand(goal->value, i);
+        claim = if_not_negative(prover, goal, mask, substitute(prover, goal, goal->upper ? mask : NULL));
+    }
+    return claim;
+}
+
+static const Claim *use_sum(Prover *prover, const Goal *goal)
+{
+    Inst *value = goal->value;
+    if (value->op == OP_ADD && value->flags & FLAG_NO_SIGNED_WRAP)
+        return substitute_scaled(
+            prover, goal, 1,
+            polynomial_add(polynomial_of(mir_operand(value, 0)), 1, polynomial_of(mir_operand(value, 1))));
+    Polynomial sum = induction_expand(prover->inductions, prover->loop, value);
+    const Claim *claim = polynomial_mentions(&sum, value) ? NULL : substitute_scaled(prover, goal, 1, sum);
+    return claim ? both(prover, claim, prove_no_wrap(prover, goal, sum, goal->upper)) : NULL;
+}
+
+static const Claim *use_definition(Prover *prover, const Goal *goal)
+{
+    Op op = goal->value->op;
+    const Claim *claim;
+    if (op == OP_SELECT)
+        claim = use_select(prover, goal);
+    else if (op == OP_SREM || op == OP_UREM)
+        claim = use_remainder(prover, goal);
+    else if (op == OP_SDIV || op == OP_UDIV || op == OP_ASHR || op == OP_LSHR)
+        claim = use_quotient(prover, goal);
+    else if (op == OP_AND)
+        claim = use_mask(prover, goal);
+    else
+        claim = op == OP_PHI ? use_phi(prover, goal) : NULL;
+    if (!claim)
+        claim = use_sum(prover, goal);
+    /* That a byte is below 256 says little about the data, so a test that counted on it would often fail. */
+    Interval interval = value_interval(goal->value);
+    Wide end = goal->upper ? interval.high : interval.low;
+    if (claim || end == INT64_MIN || end == INT64_MAX || (prover->loop && op != OP_LSHR && goal->upper))
+        return claim;
+    return substitute_scaled(prover, goal, 1, polynomial_constant(end));
+}
+
+/* The search. */
+
+/* Tries every bound. One of them may be the tight one, and only run time can tell which. */
+static const Claim *try_bounds(Prover *prover, Goal *goal, bool upper)
+{
+    goal->upper = upper;
+    bool was_local = prover->is_local;
+    const Claim *claim = use_definition(prover, goal);
+    if (!claim)
+        prover->is_local = was_local;
+    const Fact *fact = goal->facts;
+    for (unsigned seen = 0; fact && seen < MAX_FACTS && claim != &claim_true && prover->fuel > 0;
+         fact = fact->next, seen++) {
+        was_local = prover->is_local;
+        const Claim *wider = claim_either(prover->nest->arena, claim, use_fact(prover, *goal, fact));
+        prover->is_local = wider == claim ? was_local : prover->is_local || fact->is_local;
+        claim = wider;
+    }
+    return claim;
+}
+
+/* `while i < n; ...; i += 8` may never come near `n`. A test that assumes it does would fail for the loops inside, and
+ * they do better with tests of their own. */
+static bool has_loose_bounds(const Prover *prover, const Inst *value)
+{
+    const Loop *loop = loop_headed_by(prover, value);
+    const Induction *induction = prover->inductions->by_value[value->id];
+    return prover->loop && loop && loop != prover->innermost &&
+           !(induction && (induction->last || induction_has_unit_step(induction)));
+}
+
+/* All that is left is known ahead of the loop. A test that is sure to fail is worse than none. */
+static const Claim *leave_to_test(Prover *prover, Polynomial p)
+{
+    enum { SHORT_FUEL = 12 };
+    const Fact *facts = prover->inductions->facts[prover->loop->header->id];
+    Prover brief = {.inductions = prover->inductions, .nest = prover->nest, .fuel = SHORT_FUEL};
+    if (prove(&brief, p, facts, NULL))
+        return &claim_true;
+    brief.fuel = SHORT_FUEL;
+    if (prove(&brief, polynomial_subtract(polynomial_constant(-1), p), facts, NULL))
+        return NULL;
+    return claim_new(prover->nest->arena, (Claim){.kind = CLAIM_NOT_NEGATIVE, .polynomial = p});
+}
+
+static const Claim *prove(Prover *prover, Polynomial p, const Fact *facts, const Trail *trail)
+{
+    Interval interval = polynomial_interval(&p);
+    if (interval.low >= 0)
+        return &claim_true;
+    Goal goal = {next_to_replace(prover, &p), .facts = facts, .trail = {NULL, trail ? trail->depth + 1 : 0, trail}};
+    if (p.is_too_big || interval.high < 0 || prover->fuel == 0 || goal.trail.depth > MAX_DEPTH)
+        return NULL;
+    prover->fuel--;
+    if (is_testable(prover, goal.value))
+        return leave_to_test(prover, p);
+    if (has_loose_bounds(prover, goal.value) || !polynomial_split(&p, goal.value, &goal.slope, &goal.rest))
+        return NULL;
+    /* A straight line is lowest at one of its ends. If the sign of its slope is unknown, both are tried. */
+    Interval slope = polynomial_interval(&goal.slope);
+    const Claim *claim = slope.high > 0 ? try_bounds(prover, &goal, false) : &claim_true;
+    return claim && slope.low < 0 ? both(prover, claim, try_bounds(prover, &goal, true)) : claim;
+}
+
+static bool is_compared(const Fact *fact, const Inst *value)
+{
+    for (unsigned seen = 0; fact && seen < MAX_FACTS; fact = fact->next, seen++)
+        if (fact->left == value || fact->right == value)
+            return true;
+    return false;
+}
+
+static Proof prove_index(const Inductions *inductions, const Loop *loop, const Inst *check, Polynomial index)
+{
+    const Fact *facts = inductions->facts[check->block->id];
+    Prover prover = {inductions, inductions->nest, loop, loop_of(inductions->nest->forest, check->block), FUEL, false};
+    const Claim *claim = prove(&prover, polynomial_subtract(polynomial_of(mir_operand(check, 1)), index), facts, NULL);
+    prover.fuel = FUEL;
+    if (claim)
+        claim = both(&prover, prove(&prover, polynomial_offset(index, -1), facts, NULL), claim);
+    return (Proof){claim, prover.is_local};
+}
+
+Proof prove_in_bounds(const Inductions *inductions, const Loop *loop, const Inst *check)
+{
+    Inst *index = mir_operand(check, 0);
+    Polynomial expanded = induction_expand(inductions, loop, index);
+    /* An index that the program compares itself is best taken whole: then it does not matter whether it wrapped. */
+    if (!polynomial_mentions(&expanded, index) && is_compared(inductions->facts[check->block->id], index)) {
+        Proof proof = prove_index(inductions, loop, check, polynomial_of(index));
+        if (proof.claim)
+            return proof;
+    }
+    return prove_index(inductions, loop, check, expanded);
+}

@@ -1,0 +1,16 @@
+/* prover.h: under what condition does a bounds check always pass? */
+#ifndef MINIC_PROVER_H
+#define MINIC_PROVER_H
+
+#include "midend/passes/claim.h"
+#include "midend/passes/induction.h"
+
+typedef struct {
+    const Claim *claim; /* &claim_true if it always passes; NULL if no condition was found. */
+    bool is_local;      /* The proof leans on branches around the check, so it says nothing about other places. */
+} Proof;
+
+/* The claim speaks only of values that are invariant in `loop`. If that is NULL, it is &claim_true or NULL. */
+Proof prove_in_bounds(const Inductions *inductions, const Loop *loop, const Inst *check);
+
+#endif
