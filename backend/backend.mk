@@ -1,1 +1,18 @@
-# The files of backend.
+# From MIR to an executable, and the parts of other phases that LLVM and the collector shape.
+libminic_a_SOURCES += \
+	backend/allocation.c backend/allocation.h \
+	backend/arithmetic.c backend/arithmetic.h \
+	backend/attributes.c backend/attributes.h \
+	backend/backend.c backend/backend.h \
+	backend/debug_info.c backend/debug_info.h \
+	backend/generator.c backend/generator.h \
+	backend/inline_budget.c backend/inline_budget.h \
+	backend/lower.c backend/lower.h \
+	backend/memory.c backend/memory.h \
+	backend/metadata.c backend/metadata.h \
+	backend/runtime_calls.c backend/runtime_calls.h \
+	backend/x86/target.c backend/x86/target.h \
+	backend/link.c \
+	lang/mir/type_tree.c \
+	midend/passes/fragile.c midend/passes/fragile.h \
+	midend/passes/gc_frame.c midend/passes/gc_frame.h

@@ -14,6 +14,14 @@ typedef struct {
 /* Defined by the compiled program. */
 void mini_main(void);
 extern const char mini_source_path[];
+extern const char mini_cpu[]; /* The --cpu that it was compiled for. */
+
+/* Where the user defined each function. The last row is null. */
+typedef struct {
+    const void *code;
+    int64_t line;
+} MiniFunctionLine;
+extern const MiniFunctionLine mini_function_lines[];
 
 /* Each flushes the output, prints `ERROR: ...` and the user's line, and exits with status 1.
  * In `message`, each `%` stands for the next of the four values, and `kinds` has a letter for each: b, i, u, d, f
@@ -21,5 +29,29 @@ extern const char mini_source_path[];
 _Noreturn void mini_throw(int64_t site, const char *message, const char *kinds, uint64_t, uint64_t, uint64_t, uint64_t);
 _Noreturn void mini_bounds_error(int64_t site, int64_t index, int64_t length);
 _Noreturn void mini_undefined_reference(int64_t site);
+
+/* The heap. Objects have no header, are aligned to a granule, and are kept alive from the heap by their base alone.
+ * An object is `scanned` if it may hold references; then it starts out as zeros. A plain one starts out dirty. */
+enum { MINI_GRANULE = 16, MINI_SMALL_LIMIT = 512, MINI_SIZE_CLASSES = MINI_SMALL_LIMIT / MINI_GRANULE + 1 };
+
+/* The granules that a small object takes: at least one, so that it has an identity. A buffer long enough for a vector
+ * loop takes an even number, which aligns it to 32 bytes. */
+static inline uint64_t mini_size_class(uint64_t size, bool is_buffer)
+{
+    uint64_t granules = size ? (size + MINI_GRANULE - 1) / MINI_GRANULE : 1;
+    return is_buffer && granules > 4 ? granules + granules % 2 : granules;
+}
+
+/* By whether they are scanned, then by size class: free objects, linked through their first word. Generated code pops
+ * them itself, and calls mini_refill for the first of a new list. Sizes here are whole granules. */
+extern void *mini_free_lists[2][MINI_SIZE_CLASSES];
+void *mini_refill(uint64_t size, bool is_scanned);
+void *mini_new_plain(uint64_t size);
+void *mini_new_scanned(uint64_t size);
+
+/* Of any size. Fails with OutOfMemoryError. */
+void *mini_new_buffer(uint64_t count, uint64_t element_size, bool is_scanned, int64_t site);
+/* Hands back a buffer that nothing will use again, or does nothing with null. */
+void mini_free(void *buffer);
 
 #endif

@@ -1,1 +1,4 @@
-# The files of lang/runtime.
+# The part of the runtime that generated code depends on in detail.
+libminirt_a_SOURCES += \
+	lang/runtime/collector.c lang/runtime/collector.h \
+	lang/runtime/machine.c lang/runtime/machine.h

@@ -1,4 +1,5 @@
 /* errors.c: reports an error and ends the program. Mini has no handlers, so nothing ever unwinds. */
+#include "lang/runtime/machine.h"
 #include "lang/runtime/runtime.h"
 
 #include <signal.h>
@@ -73,7 +74,7 @@ static void handle_fault(int signal_number, siginfo_t *fault, void *context)
 {
     (void)context;
     if (stack_top - (uintptr_t)fault->si_addr < STACK_BYTES + LARGEST_FRAME_BYTES)
-        mini_fail("StackOverflowError: recursion is too deep");
+        mini_throw(mini_recursing_line(), "StackOverflowError: recursion is too deep", "", 0, 0, 0, 0);
 
     /* Any other fault, such as a bad index under @inbounds, kills the process as usual. */
     mini_flush();

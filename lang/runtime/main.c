@@ -1,5 +1,6 @@
 /* main.c: how a compiled program starts and ends, and what it may ask of its process. */
 #include "lang/runtime/collector.h"
+#include "lang/runtime/machine.h"
 #include "lang/runtime/runtime.h"
 
 #include <string.h>
@@ -14,6 +15,7 @@ int main(int argc, char **argv)
     argument_count = argc - 1;
     arguments = argv;
     mini_streams_start();
+    mini_require_processor();
     mini_catch_stack_overflow();
     mini_collector_start();
     mini_main();

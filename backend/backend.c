@@ -1,0 +1,165 @@
+/* backend.c: lower, verify, optimise, then print or generate code. */
+#include "backend/backend.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/Config/llvm-config.h>
+#include <string.h>
+
+#include "backend/allocation.h"
+#include "backend/attributes.h"
+#include "backend/lower.h"
+#include "backend/x86/target.h"
+#include "lang/base/fault.h"
+
+const char *backend_llvm_version(void)
+{
+    return LLVM_VERSION_STRING;
+}
+
+bool backend_knows_cpu(const char *cpu)
+{
+    return x86_knows_cpu(cpu);
+}
+
+static void verify(const Generator *gen)
+{
+    char *message = NULL;
+    if (LLVMVerifyModule(gen->llvm, LLVMReturnStatusAction, &message))
+        compiler_fault("LLVM rejects the module: %s", message);
+    LLVMDisposeMessage(message);
+}
+
+static void run_passes(const Generator *gen, LLVMTargetMachineRef machine, const char *passes)
+{
+    bool is_thorough = gen->options->opt_level >= 2;
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMPassBuilderOptionsSetLoopVectorization(options, is_thorough);
+    LLVMPassBuilderOptionsSetSLPVectorization(options, is_thorough);
+    LLVMPassBuilderOptionsSetLoopInterleaving(options, is_thorough);
+    LLVMPassBuilderOptionsSetLoopUnrolling(options, is_thorough);
+    LLVMErrorRef error = LLVMRunPasses(gen->llvm, passes, machine, options);
+    if (error)
+        compiler_fault("LLVM cannot run `%s`: %s", passes, LLVMGetErrorMessage(error));
+    LLVMDisposePassBuilderOptions(options);
+}
+
+/* The C API cannot delete a body, so a declaration takes the function's place. */
+static void replace_by_declaration(const Generator *gen, LLVMValueRef function)
+{
+    size_t length = 0;
+    const char *old_name = LLVMGetValueName2(function, &length);
+    const char *name = arena_copy(gen->arena, old_name, length);
+    LLVMValueRef declaration = LLVMAddFunction(gen->llvm, "", LLVMGlobalGetValueType(function));
+    LLVMSetFunctionCallConv(declaration, LLVMGetFunctionCallConv(function));
+    LLVMReplaceAllUsesWith(function, declaration);
+    LLVMDeleteFunction(function);
+    LLVMSetValueName2(declaration, name, length);
+}
+
+static void hide_prelude(const Generator *gen, LLVMTargetMachineRef machine)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(gen->llvm), next; function; function = next) {
+        next = LLVMGetNextFunction(function);
+        if (!LLVMIsDeclaration(function) && !attributes_user_line(function))
+            replace_by_declaration(gen, function);
+    }
+    run_passes(gen, machine, "strip-dead-prototypes");
+    for (LLVMValueRef global = LLVMGetFirstGlobal(gen->llvm), next; global; global = next) {
+        next = LLVMGetNextGlobal(global);
+        if (LLVMGetLinkage(global) == LLVMPrivateLinkage && !LLVMGetFirstUse(global))
+            LLVMDeleteGlobal(global);
+    }
+}
+
+static void export_constant(const Generator *gen, const char *name, LLVMValueRef value)
+{
+    LLVMSetLinkage(generator_constant_global(gen, name, value), LLVMExternalLinkage);
+}
+
+static void export_text(const Generator *gen, const char *name, const char *text)
+{
+    export_constant(gen, name, LLVMConstStringInContext2(gen->context, text, strlen(text), false));
+}
+
+/* What abi.h says that a program tells the runtime. It comes after the optimiser, which could neither change nor delete
+ * a function whose address is in a table. */
+static void describe_program(const Generator *gen)
+{
+    export_text(gen, "mini_source_path", gen->module->source->path);
+    export_text(gen, "mini_cpu", gen->options->cpu);
+
+    LLVMTypeRef row_type = LLVMStructTypeInContext(gen->context, (LLVMTypeRef[]){gen->pointer, gen->i64}, 2, false);
+    VEC(LLVMValueRef) rows = {0};
+    for (LLVMValueRef function = LLVMGetFirstFunction(gen->llvm); function; function = LLVMGetNextFunction(function)) {
+        uint32_t line = attributes_user_line(function);
+        LLVMValueRef row[] = {function, generator_int(gen, line)};
+        if (line > 0)
+            VEC_PUSH(gen->arena, rows, LLVMConstStructInContext(gen->context, row, 2, false));
+    }
+    VEC_PUSH(gen->arena, rows, LLVMConstNull(row_type));
+    export_constant(gen, "mini_function_lines", LLVMConstArray2(row_type, rows.items, rows.count));
+}
+
+static void write_code(const Generator *gen, LLVMTargetMachineRef machine, LLVMCodeGenFileType kind, FILE *out)
+{
+    LLVMMemoryBufferRef buffer = NULL;
+    char *message = NULL;
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine, gen->llvm, kind, &message, &buffer))
+        compiler_fault("LLVM cannot generate code: %s", message);
+    fwrite(LLVMGetBufferStart(buffer), 1, LLVMGetBufferSize(buffer), out);
+    LLVMDisposeMemoryBuffer(buffer);
+}
+
+static void write_ir(const Generator *gen, FILE *out)
+{
+    verify(gen);
+    char *text = LLVMPrintModuleToString(gen->llvm);
+    fputs(text, out);
+    LLVMDisposeMessage(text);
+}
+
+static void set_target(const Generator *gen, LLVMTargetMachineRef machine)
+{
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
+    LLVMSetTarget(gen->llvm, X86_TRIPLE);
+    LLVMSetModuleDataLayout(gen->llvm, layout);
+    LLVMDisposeTargetData(layout);
+}
+
+void backend_emit(Compilation *compilation, const Module *module, BackendOutput output, FILE *out)
+{
+    static const LLVMCodeGenOptLevel levels[] = {LLVMCodeGenLevelNone, LLVMCodeGenLevelLess, LLVMCodeGenLevelDefault,
+                                                 LLVMCodeGenLevelAggressive};
+    const Options *options = &compilation->options;
+    bool optimises = options->opt_level > 0 && !options->no_llvm_opt && output != OUTPUT_LLVM;
+    bool is_code = output == OUTPUT_ASM || output == OUTPUT_OBJECT;
+
+    Arena arena = {0};
+    LLVMTargetMachineRef machine = x86_target_machine(options->cpu, levels[options->opt_level]);
+    Generator *gen = generator_new(&arena, options, module);
+    LLVMContextSetDiscardValueNames(gen->context, output == OUTPUT_OBJECT);
+    set_target(gen, machine);
+    lower_module(gen);
+    verify(gen);
+    timing_lap(&compilation->timing, "backend", "lowering");
+
+    if (optimises) {
+        run_passes(gen, machine, arena_printf(&arena, "default<O%d>", options->opt_level));
+        if (is_code && allocation_define_fast_paths(gen))
+            run_passes(gen, machine, "always-inline");
+        timing_lap(&compilation->timing, "backend", "LLVM's optimiser");
+    }
+    if (output != OUTPUT_OBJECT && !options->show_prelude)
+        hide_prelude(gen, machine);
+    if (is_code) {
+        describe_program(gen);
+        write_code(gen, machine, output == OUTPUT_ASM ? LLVMAssemblyFile : LLVMObjectFile, out);
+    } else {
+        write_ir(gen, out);
+    }
+    generator_dispose(gen);
+    LLVMDisposeTargetMachine(machine);
+    arena_release(&arena);
+    timing_lap(&compilation->timing, "backend", "code generation");
+}

@@ -1,0 +1,56 @@
+/* generator.h: the state that the backend's files share while they turn one MIR module into one LLVM module. */
+#ifndef MINIC_GENERATOR_H
+#define MINIC_GENERATOR_H
+
+#include <llvm-c/Core.h>
+
+#include "lang/base/compilation.h"
+#include "lang/mir/call_graph.h"
+
+typedef struct {
+    Arena *arena;
+    const Options *options;
+    const Module *module;
+    const CallGraph *call_graph;
+
+    LLVMContextRef context;
+    LLVMModuleRef llvm;
+    LLVMBuilderRef builder;
+    LLVMTypeRef i8, i64, pointer;
+    LLVMValueRef *functions, *globals; /* By MIR id. */
+    Map strings;                       /* From a literal's bytes to its constant. */
+    struct AliasMetadata *alias_metadata;
+    struct DebugInfo *debug_info; /* NULL without -g. */
+
+    /* Of the function that is being lowered. */
+    LLVMValueRef function;
+    LLVMValueRef *values;         /* By instruction id. */
+    LLVMBuilderRef frame_builder; /* At the end of the entry block, which holds only allocas. */
+    LLVMValueRef gc_frame;
+} Generator;
+
+Generator *generator_new(Arena *arena, const Options *options, const Module *module);
+void generator_dispose(Generator *gen);
+
+LLVMTypeRef generator_type(const Generator *gen, Scalar scalar);        /* In a register. */
+LLVMTypeRef generator_memory_type(const Generator *gen, Scalar scalar); /* In memory, where a bool is a byte. */
+LLVMValueRef generator_int(const Generator *gen, uint64_t value);       /* An i64. */
+LLVMValueRef generator_constant_global(const Generator *gen, const char *name, LLVMValueRef value); /* Private. */
+LLVMValueRef generator_c_string(const Generator *gen, const char *text);
+
+LLVMValueRef generator_call(const Generator *gen, LLVMValueRef callee, LLVMValueRef *arguments, size_t count);
+/* Calls an LLVM intrinsic that is overloaded on the type of its first argument. */
+LLVMValueRef generator_intrinsic(const Generator *gen, const char *name, LLVMValueRef *arguments, size_t count);
+
+LLVMMetadataRef generator_node(const Generator *gen, LLVMMetadataRef *operands, size_t count);
+LLVMMetadataRef generator_text(const Generator *gen, const char *text);
+LLVMMetadataRef generator_number(LLVMTypeRef type, uint64_t value);
+/* Sets `!kind` on an instruction. A NULL node leaves it without. */
+void generator_set_metadata(const Generator *gen, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
+
+static inline LLVMValueRef generator_operand(const Generator *gen, const Inst *inst, size_t index)
+{
+    return gen->values[mir_operand(inst, index)->id];
+}
+
+#endif

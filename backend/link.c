@@ -1,0 +1,48 @@
+/* link.c: the system's C compiler joins the program, the runtime and the libraries that the runtime uses. */
+#include <errno.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "backend/backend.h"
+
+/* So that `cc` takes no file for an option, or for a file of options. */
+static char *as_file(Arena *arena, const char *path)
+{
+    return arena_printf(arena, "%s%s", *path == '/' ? "" : "./", path);
+}
+
+static bool run(char *const *arguments)
+{
+    pid_t child = 0;
+    int error = posix_spawnp(&child, arguments[0], NULL, NULL, arguments, environ);
+    if (error != 0) {
+        fprintf(stderr, "minic: cannot run the linker, `%s`: %s\n", arguments[0], strerror(error));
+        return false;
+    }
+    int status = -1;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    if (status != 0)
+        fprintf(stderr, "minic: the linker, `%s`, failed\n", arguments[0]);
+    return status == 0;
+}
+
+bool backend_link(const char *object_path, const char *runtime_archive, const char *executable_path)
+{
+    Arena arena = {0};
+    /* The collector and libstdc++ are copied in, so an executable needs only the C library. */
+    char *arguments[] = {"cc",
+                         "-o",
+                         as_file(&arena, executable_path),
+                         as_file(&arena, object_path),
+                         as_file(&arena, runtime_archive),
+                         "-l:libgc.a",
+                         "-l:libstdc++.a",
+                         "-lm",
+                         NULL};
+    bool linked = run(arguments);
+    arena_release(&arena);
+    return linked;
+}

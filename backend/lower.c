@@ -1,0 +1,256 @@
+/* lower.c: MIR is already in SSA form with scalar values, so each instruction maps to one of LLVM's or to a few. Blocks
+ * are visited in reverse postorder, where every operand but a phi's comes before its use. */
+#include "backend/lower.h"
+
+#include <llvm-c/DebugInfo.h>
+
+#include "backend/allocation.h"
+#include "backend/arithmetic.h"
+#include "backend/debug_info.h"
+#include "backend/inline_budget.h"
+#include "backend/memory.h"
+#include "backend/metadata.h"
+#include "backend/runtime_calls.h"
+#include "lang/mir/dominators.h"
+
+typedef struct {
+    Generator *gen;
+    const Dominators *dominators;
+    /* By block id. A check splits a block, so it may end in another LLVM block than it starts in. */
+    LLVMBasicBlockRef *starts, *ends;
+    LLVMMetadataRef *loop_ids; /* By the header's id. */
+    const bool *stays_call;    /* By instruction id. */
+} Lowering;
+
+/* Several results travel as one struct. */
+static LLVMTypeRef result_type(const Generator *gen, const Function *function)
+{
+    size_t count = function->results.count;
+    if (count <= 1)
+        return generator_type(gen, count ? function->results.items[0].type.scalar : SCALAR_VOID);
+    LLVMTypeRef *fields = ARENA_ARRAY(gen->arena, LLVMTypeRef, count);
+    VEC_EACH (ResultType, result, function->results)
+        fields[result_index] = generator_type(gen, result.type.scalar);
+    return LLVMStructTypeInContext(gen->context, fields, (unsigned)count, false);
+}
+
+static LLVMValueRef declare_function(const Generator *gen, const Function *function)
+{
+    LLVMTypeRef *params = ARENA_ARRAY(gen->arena, LLVMTypeRef, function->params.count);
+    VEC_EACH (const Inst *, param, function->params)
+        params[param_index] = generator_type(gen, param->type.scalar);
+    LLVMTypeRef type = LLVMFunctionType(result_type(gen, function), params, (unsigned)function->params.count, false);
+    bool is_main = function == gen->module->main;
+    LLVMValueRef llvm = LLVMAddFunction(gen->llvm, is_main ? "mini_main" : function->signature, type);
+    if (!is_main && !function->is_entry)
+        LLVMSetLinkage(llvm, LLVMInternalLinkage);
+    attributes_describe_function(gen, function, llvm);
+    return llvm;
+}
+
+static LLVMValueRef constant(const Generator *gen, const Inst *inst)
+{
+    Scalar scalar = inst->type.scalar;
+    if (scalar == SCALAR_REF)
+        return LLVMConstNull(gen->pointer);
+    if (!scalar_is_float(scalar))
+        return LLVMConstInt(generator_type(gen, scalar), inst->bits, false);
+    LLVMValueRef bits = LLVMConstInt(LLVMIntTypeInContext(gen->context, scalar_bits(scalar)), inst->bits, false);
+    return LLVMConstBitCast(bits, generator_type(gen, scalar));
+}
+
+static LLVMValueRef *operands_of(const Generator *gen, const Inst *inst)
+{
+    LLVMValueRef *operands = ARENA_ARRAY(gen->arena, LLVMValueRef, inst->operands.count);
+    for (size_t i = 0; i < inst->operands.count; i++)
+        operands[i] = generator_operand(gen, inst, i);
+    return operands;
+}
+
+static LLVMValueRef lower_call(const Lowering *lowering, const Inst *inst)
+{
+    const Generator *gen = lowering->gen;
+    LLVMValueRef callee = gen->functions[inst->callee->id];
+    LLVMValueRef call = generator_call(gen, callee, operands_of(gen, inst), inst->operands.count);
+    if (lowering->stays_call[inst->id])
+        attributes_add_flag(gen, call, "noinline");
+    metadata_attach(gen, inst, call);
+    return call;
+}
+
+static LLVMValueRef lower_result(const Generator *gen, const Inst *result)
+{
+    LLVMValueRef call = generator_operand(gen, result, 0);
+    bool is_only = mir_operand(result, 0)->callee->results.count == 1;
+    return is_only ? call : LLVMBuildExtractValue(gen->builder, call, result->index, "");
+}
+
+static void lower_return(const Generator *gen, const Inst *inst)
+{
+    if (inst->operands.count == 0)
+        LLVMBuildRetVoid(gen->builder);
+    else if (inst->operands.count == 1)
+        LLVMBuildRet(gen->builder, generator_operand(gen, inst, 0));
+    else
+        LLVMBuildAggregateRet(gen->builder, operands_of(gen, inst), (unsigned)inst->operands.count);
+}
+
+/* A loop's properties hang from a node that names itself first. These ask LLVM to leave the loop as small as it is. */
+static LLVMMetadataRef plain_loop_id(const Generator *gen)
+{
+    LLVMMetadataRef no_unroll = generator_text(gen, "llvm.loop.unroll.disable");
+    LLVMMetadataRef no_vectors[] = {generator_text(gen, "llvm.loop.vectorize.enable"),
+                                    generator_number(generator_type(gen, SCALAR_BOOL), 0)};
+    LLVMMetadataRef self = LLVMTemporaryMDNode(gen->context, NULL, 0);
+    LLVMMetadataRef operands[] = {self, generator_node(gen, &no_unroll, 1), generator_node(gen, no_vectors, 2)};
+    LLVMMetadataRef id = generator_node(gen, operands, COUNT_OF(operands));
+    LLVMMetadataReplaceAllUsesWith(self, id);
+    return id;
+}
+
+/* A fallback loop runs only when a check is likely to fail, so it is worth neither time nor space. */
+static void describe_edges(const Lowering *lowering, const Block *block, LLVMValueRef terminator)
+{
+    enum { RARE = 1, USUAL = 2000 };
+    const Generator *gen = lowering->gen;
+    VEC_EACH (const Block *, target, block->successors) {
+        if (!target->is_fallback || !dominates(lowering->dominators, target, block))
+            continue;
+        if (!lowering->loop_ids[target->id])
+            lowering->loop_ids[target->id] = plain_loop_id(gen);
+        generator_set_metadata(gen, terminator, "llvm.loop", lowering->loop_ids[target->id]);
+    }
+    if (block->is_fallback || block->successors.count != 2)
+        return;
+    bool first = block->successors.items[0]->is_fallback, second = block->successors.items[1]->is_fallback;
+    if (first != second) {
+        LLVMTypeRef i32 = generator_type(gen, SCALAR_I32);
+        LLVMMetadataRef weights[] = {generator_text(gen, "branch_weights"), generator_number(i32, first ? RARE : USUAL),
+                                     generator_number(i32, second ? RARE : USUAL)};
+        generator_set_metadata(gen, terminator, "prof", generator_node(gen, weights, COUNT_OF(weights)));
+    }
+}
+
+static void lower_edges(const Lowering *lowering, const Inst *inst)
+{
+    const Generator *gen = lowering->gen;
+    BlockList targets = inst->block->successors;
+    LLVMBasicBlockRef first = lowering->starts[targets.items[0]->id], last = lowering->starts[VEC_LAST(targets)->id];
+    LLVMValueRef terminator = inst->op == OP_JUMP
+                                  ? LLVMBuildBr(gen->builder, first)
+                                  : LLVMBuildCondBr(gen->builder, generator_operand(gen, inst, 0), first, last);
+    describe_edges(lowering, inst->block, terminator);
+}
+
+/* Returns the instruction's value, if it has one. */
+static LLVMValueRef lower_inst(const Lowering *lowering, const Inst *inst)
+{
+    Generator *gen = lowering->gen;
+    switch (inst->op) {
+    case OP_CONST: return constant(gen, inst);
+    case OP_STRING: return memory_string(gen, inst);
+    case OP_GLOBAL: return gen->globals[inst->global->id];
+    case OP_PARAM: return LLVMGetParam(gen->function, inst->index);
+    case OP_PHI: return LLVMBuildPhi(gen->builder, generator_type(gen, inst->type.scalar), "");
+    case OP_RESULT: return lower_result(gen, inst);
+    case OP_NEW:
+    case OP_NEW_BUFFER:
+    case OP_SLOT: return allocation_lower(gen, inst);
+    case OP_LOAD: return memory_load(gen, inst);
+    case OP_CALL: return lower_call(lowering, inst);
+    case OP_RUNTIME: return runtime_calls_lower(gen, inst);
+    case OP_FREE: allocation_free(gen, inst); break;
+    case OP_STORE: memory_store(gen, inst); break;
+    case OP_COPY: memory_copy(gen, inst); break;
+    case OP_ROOT: memory_root(gen, inst); break;
+    case OP_CHECK_BOUNDS:
+    case OP_CHECK_DEFINED: runtime_calls_check(gen, inst); break;
+    case OP_JUMP:
+    case OP_BRANCH: lower_edges(lowering, inst); break;
+    case OP_RETURN: lower_return(gen, inst); break;
+    case OP_THROW: runtime_calls_throw(gen, inst); break;
+    case OP_UNREACHABLE: LLVMBuildUnreachable(gen->builder); break;
+    default: return arithmetic_lower(gen, inst);
+    }
+    return NULL;
+}
+
+static void lower_block(const Lowering *lowering, const Block *block)
+{
+    Generator *gen = lowering->gen;
+    LLVMPositionBuilderAtEnd(gen->builder, lowering->starts[block->id]);
+    const Inst *unbound = block->first;
+    for (const Inst *inst = block->first; inst; inst = inst->next) {
+        /* Nothing may come between phis, so their variables are bound after the last. */
+        for (; gen->debug_info && inst->op != OP_PHI && unbound != inst; unbound = unbound->next)
+            debug_info_bind(gen, unbound);
+        if (gen->debug_info)
+            debug_info_locate(gen, inst);
+        gen->values[inst->id] = lower_inst(lowering, inst);
+    }
+    lowering->ends[block->id] = LLVMGetInsertBlock(gen->builder);
+}
+
+static void complete_phis(const Lowering *lowering, const Block *block)
+{
+    MIR_EACH_PHI (phi, block) {
+        VEC_EACH (const Block *, from, block->predecessors) {
+            if (!lowering->ends[from->id]) /* It is unreachable. */
+                continue;
+            LLVMValueRef value = generator_operand(lowering->gen, phi, from_index);
+            LLVMAddIncoming(lowering->gen->values[phi->id], &value, &lowering->ends[from->id], 1);
+        }
+    }
+}
+
+static void lower_function(Generator *gen, const Function *function, const bool *stays_call)
+{
+    Arena scratch = {0};
+    Lowering lowering = {
+        .gen = gen,
+        .dominators = dominators_build(&scratch, function),
+        .starts = ARENA_ARRAY(&scratch, LLVMBasicBlockRef, function->block_count),
+        .ends = ARENA_ARRAY(&scratch, LLVMBasicBlockRef, function->block_count),
+        .loop_ids = ARENA_ARRAY(&scratch, LLVMMetadataRef, function->block_count),
+        .stays_call = stays_call,
+    };
+    BlockList order = lowering.dominators->order;
+    gen->function = gen->functions[function->id];
+    gen->values = ARENA_ARRAY(&scratch, LLVMValueRef, function->inst_count);
+    if (gen->debug_info)
+        debug_info_enter(gen, function);
+
+    LLVMPositionBuilderAtEnd(gen->frame_builder, LLVMAppendBasicBlockInContext(gen->context, gen->function, "frame"));
+    if (function->root_slots > 0)
+        gen->gc_frame =
+            LLVMBuildAlloca(gen->frame_builder, LLVMArrayType2(gen->pointer, function->root_slots), "gc_frame");
+    VEC_EACH (const Block *, block, order) {
+        const char *name = arena_printf(&scratch, "b%u", block->id);
+        lowering.starts[block->id] = LLVMAppendBasicBlockInContext(gen->context, gen->function, name);
+    }
+    VEC_EACH (const Block *, block, order)
+        lower_block(&lowering, block);
+    VEC_EACH (const Block *, block, order)
+        complete_phis(&lowering, block);
+    LLVMBuildBr(gen->frame_builder, lowering.starts[order.items[0]->id]);
+    arena_release(&scratch);
+}
+
+void lower_module(Generator *gen)
+{
+    const Module *module = gen->module;
+    gen->alias_metadata = metadata_new(gen);
+    memory_define_globals(gen);
+    if (gen->options->debug_info)
+        gen->debug_info = debug_info_new(gen);
+
+    gen->functions = ARENA_ARRAY(gen->arena, LLVMValueRef, module->function_count);
+    VEC_EACH (const Function *, function, module->functions)
+        gen->functions[function->id] = declare_function(gen, function);
+    bool **stays_call = inline_budget_plan(gen->arena, module, gen->call_graph);
+    VEC_EACH (const Function *, function, module->functions)
+        lower_function(gen, function, stays_call[function->id]);
+
+    if (gen->debug_info)
+        debug_info_finish(gen);
+}

@@ -1,0 +1,123 @@
+#include "backend/runtime_calls.h"
+
+#include <string.h>
+
+#include "lang/base/fault.h"
+
+static Scalar letter_scalar(char letter)
+{
+    switch (letter) {
+    case 'v':
+    case 'n': return SCALAR_VOID;
+    case 'b': return SCALAR_BOOL;
+    case 'i':
+    case 'u': return SCALAR_I64;
+    case 'd': return SCALAR_F64;
+    case 'f': return SCALAR_F32;
+    case 's':
+    case 'p': return SCALAR_REF;
+    default: compiler_fault("`%c` is no letter of a runtime signature", letter);
+    }
+}
+
+LLVMValueRef runtime_calls_declare(const Generator *gen, const char *symbol, const char *signature, MemoryEffect effect)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(gen->llvm, symbol);
+    if (function)
+        return function;
+
+    const char *letters = signature + 2;
+    unsigned count = (unsigned)strlen(letters);
+    LLVMTypeRef *params = ARENA_ARRAY(gen->arena, LLVMTypeRef, count);
+    for (unsigned i = 0; i < count; i++)
+        params[i] = generator_type(gen, letter_scalar(letters[i]));
+    LLVMTypeRef result = generator_type(gen, letter_scalar(signature[0]));
+    function = LLVMAddFunction(gen->llvm, symbol, LLVMFunctionType(result, params, count, false));
+
+    for (unsigned i = 0; i < count; i++)
+        if (letters[i] == 'b') /* As C passes a bool. */
+            attributes_add(gen, function, (int)i + 1, "zeroext", 0);
+    attributes_add_flag(gen, function, "nounwind");
+    attributes_set_memory(gen, function, effect);
+    if (signature[0] == 'n') {
+        attributes_add_flag(gen, function, "noreturn");
+        attributes_add_flag(gen, function, "cold");
+    } else if (effect == MEMORY_NONE) {
+        attributes_add_flag(gen, function, "willreturn");
+    }
+    return function;
+}
+
+/* Only the runtime looks inside a string, so to LLVM a string's bytes are hidden state that never changes. */
+LLVMValueRef runtime_calls_lower(const Generator *gen, const Inst *call)
+{
+    const RuntimeInfo *info = runtime_info(call->runtime);
+    MemoryEffect effect = info->effects == RUNTIME_PURE ? MEMORY_NONE : MEMORY_HIDDEN;
+    if (info->effects & RUNTIME_COLLECTS)
+        effect = MEMORY_COLLECTOR;
+    const char *symbol = arena_printf(gen->arena, "mini_%s", info->name);
+    LLVMValueRef *arguments = ARENA_ARRAY(gen->arena, LLVMValueRef, call->operands.count);
+    for (size_t i = 0; i < call->operands.count; i++)
+        arguments[i] = generator_operand(gen, call, i);
+    LLVMValueRef callee = runtime_calls_declare(gen, symbol, info->signature, effect);
+    return generator_call(gen, callee, arguments, call->operands.count);
+}
+
+/* A failure reads none of the program's memory, so it keeps no store alive and no value out of a register. */
+static void fail(const Generator *gen, const char *symbol, const char *signature, LLVMValueRef *arguments)
+{
+    LLVMValueRef callee = runtime_calls_declare(gen, symbol, signature, MEMORY_HIDDEN);
+    generator_call(gen, callee, arguments, LLVMCountParams(callee));
+    LLVMBuildUnreachable(gen->builder);
+}
+
+void runtime_calls_check(const Generator *gen, const Inst *check)
+{
+    LLVMBuilderRef builder = gen->builder;
+    LLVMValueRef subject = generator_operand(gen, check, 0);
+    LLVMValueRef site = generator_operand(gen, check, check->operands.count - 1);
+    LLVMBasicBlockRef passed = LLVMCreateBasicBlockInContext(gen->context, "checked");
+    LLVMInsertExistingBasicBlockAfterInsertBlock(builder, passed);
+    LLVMBasicBlockRef failed = LLVMAppendBasicBlockInContext(gen->context, gen->function, "failed");
+
+    if (check->op == OP_CHECK_BOUNDS) {
+        /* One unsigned comparison tests both ends: below 1, the offset wraps to more than any length. */
+        LLVMValueRef length = generator_operand(gen, check, 1);
+        LLVMValueRef offset = LLVMBuildSub(builder, subject, generator_int(gen, 1), "");
+        LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, offset, length, ""), passed, failed);
+        LLVMPositionBuilderAtEnd(builder, failed);
+        fail(gen, "mini_bounds_error", "n:iii", (LLVMValueRef[]){site, subject, length});
+    } else {
+        LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, subject, ""), passed, failed);
+        LLVMPositionBuilderAtEnd(builder, failed);
+        fail(gen, "mini_undefined_reference", "n:i", &site);
+    }
+    LLVMPositionBuilderAtEnd(builder, passed);
+}
+
+static LLVMValueRef bits_of(const Generator *gen, const Inst *inst, char kind)
+{
+    LLVMValueRef value = gen->values[inst->id];
+    Scalar scalar = inst->type.scalar;
+    if (scalar == SCALAR_REF)
+        return LLVMBuildPtrToInt(gen->builder, value, gen->i64, "");
+    if (scalar_is_float(scalar))
+        value = LLVMBuildBitCast(gen->builder, value, LLVMIntTypeInContext(gen->context, scalar_bits(scalar)), "");
+    return LLVMBuildIntCast2(gen->builder, value, gen->i64, kind == 'i', "");
+}
+
+void runtime_calls_throw(const Generator *gen, const Inst *throw)
+{
+    enum { FIXED = 3, VALUES = 4 };
+    const char *kinds = throw->message.kinds ? throw->message.kinds : "";
+    LLVMValueRef arguments[FIXED + VALUES] = {
+        generator_operand(gen, throw, 0),
+        generator_c_string(gen, throw->message.text),
+        generator_c_string(gen, kinds),
+    };
+    for (size_t i = 0; i < VALUES; i++) {
+        bool is_given = i + 1 < throw->operands.count;
+        arguments[FIXED + i] = is_given ? bits_of(gen, mir_operand(throw, i + 1), kinds[i]) : generator_int(gen, 0);
+    }
+    fail(gen, "mini_throw", "n:ippuuuu", arguments);
+}

@@ -1,0 +1,124 @@
+/* collector.c: the heap, kept by Boehm's conservative collector.
+ *
+ * It scans the stack, the registers and static data, where any address inside an object keeps it alive. In the heap
+ * only a base address does, which Mini can promise and which saves padding every object. Small objects are fetched a
+ * block at a time, into free lists that generated code pops without a call. */
+#include "lang/runtime/collector.h"
+
+#include <gc/gc.h>
+#include <gc/gc_inline.h>
+#include <gc/gc_mark.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lang/runtime/abi.h"
+
+/* A collection has a fixed cost, so this much is allocated between two. More would no longer fit the caches. */
+enum { LEAST_BYTES_PER_COLLECTION = 4 << 20 };
+
+void *mini_free_lists[2][MINI_SIZE_CLASSES];
+
+/* MINI_GC_STRESS=N in the environment collects before every Nth allocation, so that a lost object shows at once. */
+static uint64_t stress_period, stress_count;
+
+/* The collector does not follow the links of plain objects, so it would free them a second time. */
+static void drop_free_lists(void)
+{
+    memset((void *)mini_free_lists, 0, sizeof mini_free_lists);
+}
+
+void mini_collector_start(void)
+{
+    GC_set_all_interior_pointers(0);
+    GC_set_warn_proc(GC_ignore_warn_proc);
+    GC_set_min_bytes_allocd(LEAST_BYTES_PER_COLLECTION);
+    GC_INIT();
+    GC_set_start_callback(drop_free_lists);
+
+    const char *stress = getenv("MINI_GC_STRESS");
+    stress_period = stress ? strtoull(stress, NULL, 10) : 0;
+}
+
+static _Noreturn void out_of_memory(int64_t site)
+{
+    mini_throw(site, "OutOfMemoryError: the heap cannot grow any further", "", 0, 0, 0, 0);
+}
+
+static void *allocate_one(uint64_t size, bool is_scanned, int64_t site)
+{
+    if (stress_period && ++stress_count % stress_period == 0)
+        GC_gcollect();
+    void *object = is_scanned ? GC_malloc(size) : GC_malloc_atomic(size);
+    if (!object)
+        out_of_memory(site);
+    return object;
+}
+
+static void **refill(uint64_t size, bool is_scanned, int64_t site)
+{
+    void **list = NULL;
+    if (!stress_period)
+        GC_generic_malloc_many(size, is_scanned ? GC_I_NORMAL : GC_I_PTRFREE, (void **)&list);
+    if (!list) {
+        list = (void **)allocate_one(size, is_scanned, site);
+        *list = NULL;
+    }
+    return list;
+}
+
+static inline void *allocate_small(uint64_t size_class, bool is_scanned, int64_t site)
+{
+    void **object = (void **)mini_free_lists[is_scanned][size_class];
+    if (!object)
+        object = refill(size_class * MINI_GRANULE, is_scanned, site);
+    mini_free_lists[is_scanned][size_class] = *object;
+    *object = NULL;
+    return (void *)object;
+}
+
+void *mini_refill(uint64_t size, bool is_scanned)
+{
+    return (void *)refill(size, is_scanned, 0);
+}
+
+void *mini_new_plain(uint64_t size)
+{
+    return allocate_small(size / MINI_GRANULE, false, 0);
+}
+
+void *mini_new_scanned(uint64_t size)
+{
+    return allocate_small(size / MINI_GRANULE, true, 0);
+}
+
+void *mini_allocate_bytes(size_t size)
+{
+    return size <= MINI_SMALL_LIMIT ? allocate_small(mini_size_class(size, false), false, 0)
+                                    : allocate_one(size, false, 0);
+}
+
+void *mini_new_buffer(uint64_t count, uint64_t element_size, bool is_scanned, int64_t site)
+{
+    uint64_t size = 0;
+    if (__builtin_mul_overflow(count, element_size, &size) || size > INT64_MAX)
+        out_of_memory(site);
+    return size <= MINI_SMALL_LIMIT ? allocate_small(mini_size_class(size, true), is_scanned, site)
+                                    : allocate_one(size, is_scanned, site);
+}
+
+void mini_free(void *buffer)
+{
+    if (!buffer)
+        return;
+    size_t size = 0;
+    bool is_scanned = GC_get_kind_and_size(buffer, &size) != GC_I_PTRFREE;
+    if (size > MINI_SMALL_LIMIT || stress_period) {
+        GC_free(buffer);
+        return;
+    }
+    if (is_scanned)
+        memset(buffer, 0, size);
+    void **list = &mini_free_lists[is_scanned][size / MINI_GRANULE];
+    *(void **)buffer = *list;
+    *list = buffer;
+}

@@ -1,0 +1,10 @@
+/* gc_frame.h: root what the collector could otherwise lose. */
+#ifndef MINIC_GC_FRAME_H
+#define MINIC_GC_FRAME_H
+
+#include "lang/mir/mir.h"
+
+/* Inserts ROOTs and sets each function's root_slots. No pass may move or add code after it. */
+void gc_frame_build(Module *module);
+
+#endif
