@@ -11,3 +11,5 @@ libminic_a_SOURCES += \
     lang/mir/ssa.c lang/mir/ssa.h \
     lang/mir/verifier.c lang/mir/verifier.h \
     lang/mir/intrinsics.def lang/mir/ops.def lang/mir/runtime_calls.def
+
+unit_tests_SOURCES += tests/unit/mir_test.c

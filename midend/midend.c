@@ -1,0 +1,94 @@
+/* midend.c: the order of the passes. */
+#include "midend/midend.h"
+
+#include "lang/mir/verifier.h"
+#include "midend/alias/region_scopes.h"
+#include "midend/passes/constants.h"
+#include "midend/passes/inlining.h"
+#include "midend/passes/load_elim.h"
+#include "midend/passes/loop_passes.h"
+#include "midend/passes/simplify.h"
+#include "midend/passes/stack_alloc.h"
+
+static void finish_pass(Compilation *compilation, const Module *module, const char *pass)
+{
+    timing_lap(&compilation->timing, "midend", pass);
+    if (compilation->options.verify_each) {
+        mir_verify(module, pass);
+        timing_lap(&compilation->timing, "midend", "verify");
+    }
+}
+
+static void number_access(Module *module, Inst *inst)
+{
+    inst->memory.access.id = ++module->access_count;
+    if (inst->op != OP_COPY)
+        return;
+    Access *source = arena_copy(module->arena, inst->memory.source, sizeof *source);
+    source->id = ++module->access_count;
+    source->span = inst->memory.access.span;
+    inst->memory.source = source;
+}
+
+static void number_accesses(Module *module, bool in_prelude)
+{
+    VEC_EACH (Function *, function, module->functions)
+        VEC_EACH (Block *, block, function->blocks)
+            MIR_EACH_INST (inst, block)
+                if (function->is_prelude == in_prelude && mir_is_access(inst))
+                    number_access(module, inst);
+}
+
+void midend_prepare(Compilation *compilation, Module *module)
+{
+    inline_accessors(module);
+    remove_unreachable_functions(module);
+    /* The user's accesses get the low numbers. */
+    number_accesses(module, false);
+    number_accesses(module, true);
+    finish_pass(compilation, module, "inline accessors");
+}
+
+/* What needs no alias analysis, and makes its work easier. */
+static void simplify_program(Compilation *compilation, Module *module)
+{
+    inline_small_functions(module);
+    remove_unreachable_functions(module);
+    finish_pass(compilation, module, "inline and simplify");
+    propagate_globals(module);
+    propagate_arguments(module);
+    remove_unreachable_functions(module);
+    finish_pass(compilation, module, "constants");
+}
+
+/* What spends the answers. Stack allocation is last because more sizes are constants by then. */
+static void optimize_memory(Compilation *compilation, Module *module, const Aliasing *aliasing)
+{
+    const Options *options = &compilation->options;
+    VEC_EACH (Function *, function, module->functions)
+        eliminate_loads_and_stores(aliasing, function, options);
+    finish_pass(compilation, module, "loads and stores");
+    VEC_EACH (Function *, function, module->functions)
+        optimize_loops(aliasing, function, options);
+    finish_pass(compilation, module, "loops");
+    VEC_EACH (Function *, function, module->functions)
+        simplify_function(function);
+    finish_pass(compilation, module, "simplify");
+    if (!options->no_stack_alloc) {
+        stack_allocate(aliasing, module);
+        finish_pass(compilation, module, "stack allocation");
+    }
+}
+
+void midend_optimize(Compilation *compilation, Module *module, FILE *points_to_dump)
+{
+    bool optimizes = compilation->options.opt_level > 0;
+    if (optimizes)
+        simplify_program(compilation, module);
+    const Aliasing *aliasing = alias_analyze(compilation, module, points_to_dump);
+    finish_pass(compilation, module, "alias analysis");
+    if (optimizes)
+        optimize_memory(compilation, module, aliasing);
+    region_scopes_attach(aliasing, module);
+    finish_pass(compilation, module, "region scopes");
+}
