@@ -3,6 +3,7 @@
 
 #include "lang/mir/verifier.h"
 #include "midend/alias/region_scopes.h"
+#include "midend/passes/bounds.h"
 #include "midend/passes/constants.h"
 #include "midend/passes/inlining.h"
 #include "midend/passes/load_elim.h"
@@ -46,6 +47,8 @@ void midend_prepare(Compilation *compilation, Module *module)
     /* The user's accesses get the low numbers. */
     number_accesses(module, false);
     number_accesses(module, true);
+    VEC_EACH (Function *, function, module->functions)
+        bounds_mark_checked_accesses(function);
     finish_pass(compilation, module, "inline accessors");
 }
 
