@@ -78,7 +78,7 @@ static void optimize_memory(Compilation *compilation, Module *module, const Alia
         simplify_function(function);
     finish_pass(compilation, module, "simplify");
     if (!options->no_stack_alloc) {
-        stack_allocate(aliasing, module);
+        stack_allocate(module);
         finish_pass(compilation, module, "stack allocation");
     }
 }

@@ -68,9 +68,8 @@ static void place(Frame *frame, const Lifetime *lifetime)
     }
 }
 
-void stack_allocate(const Aliasing *aliasing, Module *module)
+void stack_allocate(Module *module)
 {
-    (void)aliasing;
     Arena scratch = {0};
     const FunctionEscapes *all = escape_analyze(&scratch, module);
     VEC_EACH (Function *, function, module->functions) {

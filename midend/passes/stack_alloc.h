@@ -2,10 +2,10 @@
 #ifndef MINIC_STACK_ALLOC_H
 #define MINIC_STACK_ALLOC_H
 
-#include "midend/alias/alias.h"
+#include "lang/mir/mir.h"
 
 /* Places small objects on the stack, and frees other buffers where they die. It is best run after the passes that
  * move loads and stores: more sizes are constants by then, and no access can be moved past a FREE. */
-void stack_allocate(const Aliasing *aliasing, Module *module);
+void stack_allocate(Module *module);
 
 #endif
