@@ -118,6 +118,8 @@ static void mark_keywords(const Ast *list)
 
 Ast *build_application(Builder *builder, AstKind kind, Span span, Ast *head, Ast *list)
 {
+    if (kind == AST_CALL && (head->kind == AST_INTEGER || head->kind == AST_FLOAT || head->kind == AST_BOOL))
+        diag_error(builder->diags, span, "a number cannot be called; to multiply, write `*`");
     mark_keywords(list);
     size_t count = list->children.count;
     if (count >= 2 && ast_child(list, count - 2)->kind == AST_PARAMETERS)
@@ -205,6 +207,10 @@ Ast *build_update(Builder *builder, Span span, Ast *target, const Token *symbol,
 
 Ast *build_declaration(Builder *builder, AstKind kind, Span span, Ast *item)
 {
+    if (kind == AST_GLOBAL && item->kind == AST_CONST) /* A constant is global anyway. */
+        return item;
+    if (kind == AST_CONST && item->kind == AST_GLOBAL && item->children.count == 1)
+        item = ast_child(item, 0);
     Ast *declaration = ast_new(builder->arena, kind, span, 0);
     if (kind != AST_CONST && item->kind == AST_TUPLE)
         return build_join(builder, declaration, item);

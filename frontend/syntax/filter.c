@@ -3,8 +3,6 @@
  * Julia reads `[a -b]`, `[a - b]`, `f(x)`, `[f (x)]` and `2x` by their spaces, and `end`, `:` and a line break by what
  * encloses them. Three facts settle each case: whether the last token ended a value, where the spaces are, and the
  * innermost open level. The filter runs to the end before the parser starts, so no state ever flows back. */
-#include <string.h>
-
 #include "frontend/syntax/levels.h"
 
 typedef struct {
@@ -13,6 +11,9 @@ typedef struct {
     TokenList out;
     Levels levels;
 } Filter;
+
+static const char space_before_bracket[] =
+    "a space is not allowed before this bracket; remove it, or put `,` or `;` before it";
 
 static Level *innermost(const Filter *filter)
 {
@@ -27,73 +28,6 @@ static TokenKind last_kind(const Filter *filter)
 static bool after_value(const Filter *filter)
 {
     return token_ends_value(last_kind(filter));
-}
-
-static bool is_spelled(const Token *token, const char *text)
-{
-    return strcmp(token->text, text) == 0;
-}
-
-static bool is_name(const Token *token, const char *text)
-{
-    return token->kind == TOKEN_NAME && is_spelled(token, text);
-}
-
-static bool touches_next(const Token *token)
-{
-    return !token[1].follows_space && token[1].kind != TOKEN_NEWLINE && token[1].kind != TOKEN_END_OF_FILE;
-}
-
-/* An operator that is also the name of a function. */
-static bool is_operator(TokenKind kind)
-{
-    return kind == TOKEN_COMPARE || kind == TOKEN_SUBTYPE || kind == TOKEN_PIPE || kind == TOKEN_SUM ||
-           kind == TOKEN_PRODUCT || kind == TOKEN_SHIFT || kind == TOKEN_PREFIX || kind == TOKEN_POWER;
-}
-
-static bool is_sign(const Token *token)
-{
-    return token->kind == TOKEN_SUM && (is_spelled(token, "+") || is_spelled(token, "-"));
-}
-
-static bool is_infix_word(const Token *token)
-{
-    return is_name(token, "in") || is_name(token, "isa") || is_name(token, "where");
-}
-
-static bool is_closing_bracket(TokenKind kind)
-{
-    return kind == TOKEN_CLOSE_PAREN || kind == TOKEN_CLOSE_BRACKET || kind == TOKEN_CLOSE_BRACE;
-}
-
-static bool is_opening_bracket(TokenKind kind)
-{
-    return kind == TOKEN_OPEN_PAREN || kind == TOKEN_OPEN_BRACKET || kind == TOKEN_OPEN_BRACE;
-}
-
-static bool ends_statement(TokenKind kind)
-{
-    return kind == TOKEN_NEWLINE || kind == TOKEN_SEMICOLON || kind == TOKEN_END || kind == TOKEN_ELSE ||
-           kind == TOKEN_ELSEIF || kind == TOKEN_END_OF_FILE || is_closing_bracket(kind);
-}
-
-/* A token that needs something on its right, which may be on the next line. */
-static bool continues_line(TokenKind kind)
-{
-    return (is_operator(kind) && kind != TOKEN_PREFIX) || kind == TOKEN_COMMA || kind == TOKEN_ASSIGN ||
-           kind == TOKEN_UPDATE || kind == TOKEN_AND || kind == TOKEN_OR || kind == TOKEN_QUESTION ||
-           kind == TOKEN_TERNARY_COLON || kind == TOKEN_ANNOTATE || kind == TOKEN_ARROW || kind == TOKEN_WHERE;
-}
-
-/* Whether a token that comes after a value cannot continue it. */
-static bool starts_value(const Token *token)
-{
-    TokenKind kind = token->kind;
-    if (kind == TOKEN_PREFIX)
-        return !is_spelled(token, "~"); /* Julia also has an infix `~`. */
-    return !continues_line(kind) && !ends_statement(kind) && !is_infix_word(token) && kind != TOKEN_COLON &&
-           kind != TOKEN_DOT && kind != TOKEN_SPLAT && kind != TOKEN_DO && kind != TOKEN_GENERATOR_FOR &&
-           kind != TOKEN_GENERATOR_IF && kind != TOKEN_REFUSED;
 }
 
 static bool ignores_newlines(const Level *level)
@@ -150,20 +84,25 @@ static void classify_word(Filter *filter, Token *token)
     if (token->kind == TOKEN_END && level->in_index) {
         token->kind = TOKEN_INDEX_END;
     } else if (token->kind == TOKEN_BEGIN && level->in_index) {
-        token->kind = TOKEN_INDEX_BEGIN;
+        bool is_block = token_starts_value(filter->next) || filter->next->kind == TOKEN_NEWLINE ||
+                        filter->next->kind == TOKEN_SEMICOLON;
+        token->kind = is_block ? TOKEN_REFUSED : TOKEN_INDEX_BEGIN;
+        token->text = "inside an index `begin` is the first index, and cannot open a block";
+    } else if (token->kind == TOKEN_RETURN && token_ends_statement(filter->next->kind)) {
+        token->kind = TOKEN_LONE_RETURN;
     } else if (token->kind == TOKEN_FOR && may_generate) {
         token->kind = TOKEN_GENERATOR_FOR;
     } else if (token->kind == TOKEN_IF && may_generate && level->in_generator) {
         token->kind = TOKEN_GENERATOR_IF;
-    } else if (is_infix_word(token) && after_value(filter)) {
-        token->kind = is_spelled(token, "where") ? TOKEN_WHERE : TOKEN_COMPARE;
-    } else if (is_name(token, "mutable") && filter->next->kind == TOKEN_STRUCT) {
+    } else if (token_is_infix_word(token) && after_value(filter)) {
+        token->kind = token_is_spelled(token, "where") ? TOKEN_WHERE : TOKEN_COMPARE;
+    } else if (token_is_name(token, "mutable") && filter->next->kind == TOKEN_STRUCT) {
         token->kind = TOKEN_MUTABLE;
         absorb(filter, token, 1);
-    } else if (is_name(token, "abstract") && is_name(filter->next, "type")) {
+    } else if (token_is_name(token, "abstract") && token_is_name(filter->next, "type")) {
         token->kind = TOKEN_ABSTRACT;
         absorb(filter, token, 1);
-    } else if (is_name(token, "primitive") && is_name(filter->next, "type")) {
+    } else if (token_is_name(token, "primitive") && token_is_name(filter->next, "type")) {
         token->kind = TOKEN_REFUSED_BLOCK;
         token->text = "`primitive type` is not part of Mini; wrap an integer in a struct";
         absorb(filter, token, 1);
@@ -199,14 +138,14 @@ static bool is_juxtaposed(const Filter *filter, const Token *token)
 static void separate(Filter *filter, const Token *token, const Token *source)
 {
     Level *level = innermost(filter);
-    bool is_unary = is_sign(token) || token->kind == TOKEN_PREFIX || is_spelled(token, "&") ||
+    bool is_unary = token_is_sign(token) || token->kind == TOKEN_PREFIX || token_is_spelled(token, "&") ||
                     (token->kind == TOKEN_COLON && level->open_ternaries == 0);
-    bool starts_statement = starts_value(token) && !is_opening_bracket(token->kind);
+    bool starts_statement = token_starts_value(token) && !token_is_opening_bracket(token->kind);
     if (!token->follows_space && is_juxtaposed(filter, token)) {
         insert(filter, token, TOKEN_JUXTAPOSE);
     } else if (!token->follows_space) {
         return;
-    } else if (level->splits_at_space && (starts_value(token) || (is_unary && touches_next(source)))) {
+    } else if (level->splits_at_space && (token_starts_value(token) || (is_unary && token_touches_next(source)))) {
         insert(filter, token, TOKEN_SPACE);
     } else if (level->in_header && level->opener.kind != TOKEN_LET &&
                (starts_statement || (level->in_signature && is_unary))) {
@@ -236,9 +175,9 @@ static void filter_newline(Filter *filter, Token token)
             next != TOKEN_CLOSE_BRACKET && next != TOKEN_COMMA && next != TOKEN_SEMICOLON && next != TOKEN_FOR;
         if (level->splits_at_space && ends_row && (after_value(filter) || last == TOKEN_COLON))
             emit(filter, token, TOKEN_NEWLINE);
-    } else if (after_docstring(filter) && !ends_statement(filter->next->kind)) {
+    } else if (after_docstring(filter) && !token_ends_statement(filter->next->kind)) {
         emit(filter, token, TOKEN_DOCUMENTS);
-    } else if (last != TOKEN_NEWLINE && !continues_line(last) && !(last == TOKEN_COLON && level->in_import)) {
+    } else if (last != TOKEN_NEWLINE && !token_continues_line(last) && !(last == TOKEN_COLON && level->in_import)) {
         end_statement(filter, token, TOKEN_NEWLINE);
     }
 }
@@ -251,7 +190,7 @@ static void filter_opening_bracket(Filter *filter, Token token)
     TokenKind kind = token.kind;
     if (applies && token.follows_space) {
         kind = TOKEN_REFUSED;
-        token.text = "a space is not allowed before this bracket; remove it, or put `,` or `;` before it";
+        token.text = space_before_bracket;
     } else if (applies) {
         kind = is_square ? TOKEN_INDEX_OPEN : kind == TOKEN_OPEN_PAREN ? TOKEN_CALL_OPEN : TOKEN_CURLY_OPEN;
     }
@@ -264,10 +203,10 @@ static void reread_as_call(Filter *filter)
 {
     const Level *level = innermost(filter);
     Token *opener = &filter->out.items[level->position];
-    if (level->position > 0 && opener->kind == TOKEN_OPEN_PAREN && !opener->follows_space &&
-        opener[-1].kind == TOKEN_PREFIX) {
+    if (level->position > 0 && opener->kind == TOKEN_OPEN_PAREN && opener[-1].kind == TOKEN_PREFIX) {
         opener[-1].kind = TOKEN_NAME;
-        opener->kind = TOKEN_CALL_OPEN;
+        opener->kind = opener->follows_space ? TOKEN_REFUSED : TOKEN_CALL_OPEN;
+        opener->text = space_before_bracket;
     }
 }
 
@@ -276,27 +215,31 @@ static bool stands_alone(const Filter *filter)
 {
     TokenKind next = (ignores_newlines(innermost(filter)) ? skip_newlines(filter->next) : filter->next)->kind;
     bool is_index_end = next == TOKEN_END && innermost(filter)->in_index;
-    return (ends_statement(next) && !is_index_end) || next == TOKEN_COMMA || next == TOKEN_ASSIGN;
+    return (token_ends_statement(next) && !is_index_end) || next == TOKEN_COMMA || next == TOKEN_ASSIGN;
 }
 
 /* `-2` is one literal, but `-2^2` is `-(2^2)` and `-0x01` negates an unsigned number. */
 static bool is_sign_of_literal(const Token *sign)
 {
     const Token *number = sign + 1;
-    if (!is_sign(sign) || number->kind != TOKEN_NUMBER || number->follows_space)
+    if (!token_is_sign(sign) || number->kind != TOKEN_NUMBER || number->follows_space)
         return false;
-    const char *digits = number->span.source->text + number->span.start;
-    bool has_radix = digits[0] == '0' && (digits[1] == 'x' || digits[1] == 'o' || digits[1] == 'b');
+
     TokenKind after = number[1].kind;
-    return !has_radix && after != TOKEN_POWER && after != TOKEN_OPEN_BRACKET && after != TOKEN_OPEN_BRACE;
+    return (!token_has_radix(number) || token_is_spelled(sign, "+")) && after != TOKEN_POWER &&
+           after != TOKEN_OPEN_BRACKET && after != TOKEN_OPEN_BRACE;
 }
 
 static void filter_number(Filter *filter, Token token)
 {
     TokenKind next = filter->next->kind;
-    if (token.span.source->text[token.span.end - 1] == '.' && !filter->next->follows_space && !ends_statement(next) &&
-        next != TOKEN_COMMA && next != TOKEN_COLON)
+    if (token.span.source->text[token.span.end - 1] == '.' && !filter->next->follows_space &&
+        !token_ends_statement(next) && next != TOKEN_COMMA && next != TOKEN_COLON)
         refuse(filter, token, "a number that ends in `.` is ambiguous here; add a `0` after the point");
+    else if (!filter->next->follows_space &&
+             (next == TOKEN_DOT ? filter->next[1].kind == TOKEN_NAME
+                                : next == TOKEN_NAME && token_has_radix(filter->next - 1)))
+        refuse(filter, token, "this number runs into a name; put an operator between them");
     else
         emit(filter, token, TOKEN_NUMBER);
 }
@@ -304,9 +247,9 @@ static void filter_number(Filter *filter, Token token)
 static void filter_operator(Filter *filter, Token token)
 {
     const Token *source = filter->next - 1;
-    bool is_prefix = is_sign(&token) || token.kind == TOKEN_PREFIX;
+    bool is_prefix = token_is_sign(&token) || token.kind == TOKEN_PREFIX;
     bool is_called =
-        !is_prefix && token.kind != TOKEN_SUBTYPE && touches_next(source) && source[1].kind == TOKEN_OPEN_PAREN;
+        !is_prefix && token.kind != TOKEN_SUBTYPE && token_touches_next(source) && source[1].kind == TOKEN_OPEN_PAREN;
     if (after_value(filter)) {
         emit(filter, token, token.kind);
     } else if (is_called || stands_alone(filter) || innermost(filter)->in_import ||
@@ -322,7 +265,7 @@ static void filter_operator(Filter *filter, Token token)
 
 static void filter_ternary_part(Filter *filter, Token token, TokenKind kind)
 {
-    if (token.follows_space && !touches_next(filter->next - 1))
+    if (token.follows_space && !token_touches_next(filter->next - 1))
         emit(filter, token, kind);
     else
         refuse(filter, token, "`c ? a : b` needs spaces around `?` and `:`, and parentheses around a range in `a`");
@@ -334,12 +277,12 @@ static void filter_colon(Filter *filter, Token token)
     if (after_value(filter) && level->open_ternaries > 0) {
         level->open_ternaries--;
         filter_ternary_part(filter, token, TOKEN_TERNARY_COLON);
-    } else if (!after_value(filter) && stands_alone(filter)) {
+    } else if (!after_value(filter) && level->kind == LEVEL_BRACKET && stands_alone(filter)) {
         emit(filter, token, TOKEN_LONE_COLON);
-    } else if (after_value(filter) || !touches_next(filter->next - 1)) {
+    } else if (after_value(filter) || !token_touches_next(filter->next - 1)) {
         emit(filter, token, TOKEN_COLON);
     } else if (filter->next->kind == TOKEN_NAME && last_kind(filter) == TOKEN_CALL_OPEN &&
-               is_name(&VEC_LAST(filter->out) - 1, "ccall")) {
+               token_is_name(&VEC_LAST(filter->out) - 1, "ccall")) {
         token.text = filter->next->text;
         absorb(filter, &token, 1);
         emit(filter, token, TOKEN_C_NAME);
@@ -354,16 +297,17 @@ static void filter_colon(Filter *filter, Token token)
 static void filter_dot(Filter *filter, Token token)
 {
     const Token *next = filter->next;
-    bool is_quoted = next->kind == TOKEN_COLON && touches_next(next);
+    bool is_quoted = next->kind == TOKEN_COLON && token_touches_next(next);
     bool is_enclosed = is_quoted && next[1].kind == TOKEN_OPEN_PAREN;
     const Token *name = next + is_quoted + is_enclosed;
-    bool is_function = is_operator(name->kind) || name->kind == TOKEN_COLON;
+    bool is_function = token_is_operator(name->kind) || name->kind == TOKEN_COLON;
     bool is_field = name->kind == TOKEN_NAME || (is_function && (is_quoted || innermost(filter)->in_import));
     if (is_field && !token.follows_space && (!is_enclosed || name[1].kind == TOKEN_CLOSE_PAREN)) {
         absorb(filter, &token, (size_t)(name - next) + 1 + is_enclosed);
         token.text = name->text;
         emit(filter, token, TOKEN_FIELD);
-    } else if (!next->follows_space && (continues_line(next->kind) || is_function || next->kind == TOKEN_OPEN_PAREN)) {
+    } else if (!next->follows_space &&
+               (token_continues_line(next->kind) || is_function || next->kind == TOKEN_OPEN_PAREN)) {
         token.span.end = next->span.end;
         refuse(filter, token,
                arena_printf(filter->arena, "broadcasting (`%s`) is not part of Mini; write a loop over the elements",
@@ -377,7 +321,7 @@ static void filter_dot(Filter *filter, Token token)
 
 static void filter_macro(Filter *filter, Token token)
 {
-    if (!touches_next(filter->next - 1) || ends_statement(filter->next->kind))
+    if (!token_touches_next(filter->next - 1) || token_ends_statement(filter->next->kind))
         open_level(filter, token, TOKEN_MACRO, (Level){.kind = LEVEL_MACRO, .splits_at_space = true});
     else if (filter->next->kind == TOKEN_OPEN_PAREN)
         emit(filter, token, TOKEN_MACRO_CALL);
@@ -388,7 +332,7 @@ static void filter_macro(Filter *filter, Token token)
 /* A macro's arguments reach to the end of the statement. */
 static void close_macros(Filter *filter, const Token *token)
 {
-    if (token->kind == TOKEN_NEWLINE && continues_line(last_kind(filter)))
+    if (token->kind == TOKEN_NEWLINE && token_continues_line(last_kind(filter)))
         return;
     while (innermost(filter)->kind == LEVEL_MACRO) {
         insert(filter, token, TOKEN_MACRO_END);
@@ -415,11 +359,21 @@ static void filter_else(Filter *filter, Token token)
     level->after_else = token.kind == TOKEN_ELSE;
 }
 
+static void filter_jump(Filter *filter, Token token)
+{
+    TokenKind next = filter->next->kind;
+    if ((token_ends_statement(next) && next != TOKEN_CLOSE_BRACKET) ||
+        (next == TOKEN_COLON && innermost(filter)->open_ternaries > 0))
+        emit(filter, token, token.kind);
+    else
+        refuse(filter, token, arena_printf(filter->arena, "nothing may follow `%s` in its statement", token.text));
+}
+
 static void filter_closer(Filter *filter, Token token)
 {
-    if (innermost(filter)->in_header)
+    if (innermost(filter)->in_header && last_kind(filter) != TOKEN_LET && last_kind(filter) != TOKEN_DO)
         insert(filter, &token, TOKEN_NEWLINE);
-    if (last_kind(filter) == TOKEN_SPLAT)
+    if (last_kind(filter) == TOKEN_SPLAT || last_kind(filter) == TOKEN_OPEN_PAREN)
         reread_as_call(filter);
     emit(filter, token, token.kind);
     levels_close(&filter->levels, &token);
@@ -469,6 +423,8 @@ static void filter_token(Filter *filter, Token token)
     case TOKEN_STRING_OPEN: filter_string(filter, token); break;
     case TOKEN_ELSE:
     case TOKEN_ELSEIF: filter_else(filter, token); break;
+    case TOKEN_BREAK:
+    case TOKEN_CONTINUE: filter_jump(filter, token); break;
     case TOKEN_QUESTION:
         innermost(filter)->open_ternaries++;
         filter_ternary_part(filter, token, token.kind);
@@ -494,7 +450,7 @@ static void filter_token(Filter *filter, Token token)
     case TOKEN_END:
     case TOKEN_END_OF_FILE: filter_closer(filter, token); break;
     default:
-        if (is_operator(token.kind)) {
+        if (token_is_operator(token.kind)) {
             filter_operator(filter, token);
 
         } else {
@@ -512,7 +468,7 @@ TokenList filter_tokens(Arena *arena, Diagnostics *diags, TokenList scanned)
         Token token = *source;
         if (innermost(&filter)->kind != LEVEL_STRING) {
             classify_word(&filter, &token);
-            if (ends_statement(token.kind))
+            if (token_ends_statement(token.kind))
                 close_macros(&filter, &token);
             else if (last_kind(&filter) == TOKEN_MACRO)
                 insert(&filter, &token, TOKEN_SPACE);

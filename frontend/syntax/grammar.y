@@ -65,7 +65,8 @@ static bool skip_statement(Parser *parser, Span start);
 /* What the filter makes of context. */
 %token
     CALL_OPEN "call ("  INDEX_OPEN "index ["  CURLY_OPEN "curly {"  INDEX_BEGIN "index begin"  INDEX_END "index end"
-    TERNARY_COLON "ternary :"  LONE_COLON "lone :"  GENERATOR_FOR "generator for"  GENERATOR_IF "generator if"
+    TERNARY_COLON "ternary :"  LONE_COLON "lone :"  LONE_RETURN "lone return"
+    GENERATOR_FOR "generator for"  GENERATOR_IF "generator if"
     JUXTAPOSE "juxtaposition"  SPACE "separating space"  MACRO_END "end of macro"  DOCUMENTS "end of docstring"
 /* No rule accepts these. The filter leaves only the first. */
 %token REFUSED "refused"  REFUSED_BLOCK "refused block"  DOT "."
@@ -150,7 +151,7 @@ assignment:
 expression:
   postfix
 | compound
-| "return" %prec AS_FAR_AS_POSSIBLE             { $$ = NODE(RETURN, @$, LEAF(ABSENT, @$)); }
+| LONE_RETURN                                   { $$ = NODE(RETURN, @$, LEAF(ABSENT, @$)); }
 | "return" statement                            { $$ = NODE(RETURN, @$, $2); }
 | "local" statement                             { $$ = build_declaration(B, AST_LOCAL, @$, $2); }
 | "global" statement                            { $$ = build_declaration(B, AST_GLOBAL, @$, $2); }

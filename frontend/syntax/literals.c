@@ -17,11 +17,12 @@ Ast *literal_bool(Builder *builder, const Token *token)
     return node;
 }
 
-/* The number as C would write it: without underscores, and with an ASCII minus. */
+/* The number as C would write it: without underscores or a leading plus, and with an ASCII minus. */
 static char *plain_digits(Arena *arena, Span span)
 {
     const char *spelling = unicode_normalise(arena, span.source->text + span.start, span.end - span.start);
     char *digits = arena_alloc(arena, strlen(spelling) + 1);
+    spelling += *spelling == '+';
     for (char *to = digits; *spelling; spelling++)
         if (*spelling != '_')
             *to++ = *spelling;
@@ -186,6 +187,10 @@ static size_t common_indent(const Ast *parts)
     VEC_EACH (Ast *, part, parts->children) {
         const char *base = part->span.source->text;
         for (const char *at = base + part->span.start; is_text(part) && at < base + part->span.end; at++) {
+            if (*at == '\\') { /* The line after an escaped line break does not count. */
+                at += newline_length(at + 1) ? newline_length(at + 1) : 1;
+                continue;
+            }
             const char *line = at + 1;
             if (newline_length(at) != 1 || newline_length(line))
                 continue;
@@ -202,6 +207,15 @@ static size_t common_indent(const Ast *parts)
     return indent;
 }
 
+static bool starts_with_newline(const char *at)
+{
+    while (*at == '\\' && newline_length(at + 1)) {
+        at += 1 + newline_length(at + 1);
+        at += strspn(at, " \t");
+    }
+    return newline_length(at) > 0;
+}
+
 Ast *literal_string(Builder *builder, Span span, const Token *quote, Ast *parts)
 {
     bool is_triple = quote->span.end - quote->span.start == 3;
@@ -211,7 +225,7 @@ Ast *literal_string(Builder *builder, Span span, const Token *quote, Ast *parts)
         if (is_text(part)) {
             unescape(builder, part, part->span, indent);
             if (is_triple && part->span.start == quote->span.end &&
-                newline_length(span.source->text + part->span.start)) {
+                starts_with_newline(span.source->text + part->span.start)) {
                 part->text++; /* A line break right after the opening quotes is not part of the string. */
                 part->length--;
             }

@@ -99,8 +99,8 @@ static Ast *expand_show(Expander *expander, const Macro *macro, Ast *call)
     Ast *block = ast_new(arena, AST_BLOCK, call->span, 0);
     VEC_EACH (Ast *, argument, call->children) {
         Deparsed label = deparse(arena, argument);
-        if (!label.text || argument->kind == AST_SPLAT) {
-            diag_error(expander->diags, label.text ? argument->span : label.obstacle,
+        if (!label.text) {
+            diag_error(expander->diags, label.obstacle,
                        "`@%s` cannot print the text of this expression; assign it to a variable first", macro->name);
             return NULL;
         }

@@ -105,7 +105,7 @@ r\"([^"\\]|\\(.|\n))*\"     REFUSE("regular expressions (`r\"...\"`) are not par
 big\"[^"]*\"                REFUSE("BigInt and BigFloat (`big\"...\"`) are not part of Mini");
 raw\"([^"\\]|\\(.|\n))*\"   REFUSE("the string macro `raw\"...\"` is not part of Mini; escape `\\` and `$` instead");
 
-({ascii_name}".")*"@"{word}("."{ascii_name})*   emit_macro(yyextra, yytext);
+({ascii_name}".")*"@"{ascii_name}("."{ascii_name})*   emit_macro(yyextra, yytext);
 "@."            REFUSE("broadcasting (`@.`) is not part of Mini; write a loop");
 
 {arithmetic}=?|{comparison}|{punctuation}   emit_spelling(yyextra, yytext);

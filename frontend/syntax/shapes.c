@@ -8,6 +8,13 @@ static bool is_variable(const Ast *node)
     return node->kind == AST_NAME || (node->kind == AST_ANNOTATION && ast_child(node, 0)->kind == AST_NAME);
 }
 
+static bool is_list(const Ast *node)
+{
+    AstKind kind = node->kind;
+    return (kind == AST_CALL && node->form == FORM_PLAIN) || kind == AST_PARAMETERS || kind == AST_TUPLE ||
+           kind == AST_VECTOR || kind == AST_ROW || kind == AST_INDEX || kind == AST_CURLY;
+}
+
 static void check_target(Diagnostics *diags, const Ast *target)
 {
     switch (target->kind) {
@@ -90,6 +97,16 @@ static void check_node(Diagnostics *diags, const Ast *node, const Ast *parent)
         if (parent->kind != AST_LAMBDA || node != ast_child(parent, 0))
             check_elements(diags, node);
         break;
+    case AST_KEYWORD:
+        if (parent->kind == AST_CURLY || parent->kind == AST_INDEX)
+            diag_error(diags, node->span, "an assignment is not allowed between these brackets");
+        break;
+    case AST_SPLAT:
+        if (!is_list(parent) || (parent->kind == AST_CALL && node == ast_child(parent, 0)))
+            diag_error(diags, node->span,
+                       "`...` spreads a value only among arguments or the elements of a tuple or array");
+        break;
+
     case AST_ROW: check_elements(diags, node); break;
     case AST_VECTOR:
         if (node->children.count == 0)
@@ -102,7 +119,7 @@ static void check_node(Diagnostics *diags, const Ast *node, const Ast *parent)
 }
 
 /* Returns false, and stops, if the tree is too deep. */
-static bool check_children(Diagnostics *diags, const Ast *node, unsigned depth)
+static bool check_children(Diagnostics *diags, const Ast *node, bool in_struct, unsigned depth)
 {
     if (depth > DEPTH_LIMIT) {
         diag_error(diags, node->span, "this chain is nested too deeply: the limit is %d operators or branches",
@@ -111,7 +128,9 @@ static bool check_children(Diagnostics *diags, const Ast *node, unsigned depth)
     }
     VEC_EACH (Ast *, child, node->children) {
         check_node(diags, child, node);
-        if (!check_children(diags, child, depth + 1))
+        if (child->kind == AST_CONST && !in_struct && ast_child(child, 0)->kind != AST_ASSIGN)
+            diag_error(diags, child->span, "a `const` needs a value, as in `const n = 1`");
+        if (!check_children(diags, child, node->kind == AST_STRUCT || node->kind == AST_MUTABLE_STRUCT, depth + 1))
             return false;
     }
     return true;
@@ -119,5 +138,5 @@ static bool check_children(Diagnostics *diags, const Ast *node, unsigned depth)
 
 void shapes_check(Diagnostics *diags, const Ast *program)
 {
-    check_children(diags, program, 0);
+    check_children(diags, program, false, 0);
 }

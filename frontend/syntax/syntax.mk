@@ -17,8 +17,11 @@ libminic_a_SOURCES += \
     frontend/syntax/scanner.l \
     frontend/syntax/shapes.c \
     frontend/syntax/shapes.h \
+    frontend/syntax/spelling.c \
+    frontend/syntax/spelling.h \
     frontend/syntax/syntax.c \
     frontend/syntax/syntax.h \
+    frontend/syntax/token.c \
     frontend/syntax/token.h \
     frontend/syntax/unicode.c \
     frontend/syntax/unicode.h

@@ -27,30 +27,20 @@ TokenList filter_tokens(Arena *arena, Diagnostics *diags, TokenList scanned);
 Ast *grammar_parse(Arena *arena, Diagnostics *diags, TokenList tokens);
 const char *grammar_token_name(TokenKind kind);
 
-static inline bool token_ends_value(TokenKind kind)
-{
-    switch (kind) {
-    case TOKEN_NAME:
-    case TOKEN_FIELD:
-    case TOKEN_BOOL:
-    case TOKEN_NUMBER:
-    case TOKEN_CHAR:
-    case TOKEN_C_NAME:
-    case TOKEN_STRING_CLOSE:
-    case TOKEN_CLOSE_PAREN:
-    case TOKEN_CLOSE_BRACKET:
-    case TOKEN_CLOSE_BRACE:
-    case TOKEN_END:
-    case TOKEN_INDEX_END:
-    case TOKEN_INDEX_BEGIN:
-    case TOKEN_LONE_COLON:
-    case TOKEN_BREAK:
-    case TOKEN_CONTINUE:
-    case TOKEN_SPLAT:
-    case TOKEN_MACRO_END:
-    case TOKEN_REFUSED: return true;
-    default: return false;
-    }
-}
+bool token_ends_value(TokenKind kind);
+bool token_is_spelled(const Token *token, const char *text);
+bool token_is_name(const Token *token, const char *text);
+bool token_touches_next(const Token *token);
+/* An operator that is also the name of a function. */
+bool token_is_operator(TokenKind kind);
+bool token_has_radix(const Token *number); /* It starts with `0x`, `0o` or `0b`. */
+bool token_is_sign(const Token *token);
+bool token_is_infix_word(const Token *token);
+bool token_is_opening_bracket(TokenKind kind);
+bool token_ends_statement(TokenKind kind);
+/* A token that needs something on its right, which may be on the next line. */
+bool token_continues_line(TokenKind kind);
+/* Whether a token that comes after a value cannot continue it. */
+bool token_starts_value(const Token *token);
 
 #endif
