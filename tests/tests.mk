@@ -1,8 +1,9 @@
 PYTHON = python3
+check_flags = $(shell pkg-config --$(1) check)
 
 unit_tests_SOURCES += tests/unit/main.c
-unit_tests_LDADD = $(compiler_libs) $(shell pkg-config --libs check)
-tests/unit/%.o: folder_cppflags = $(LLVM_CPPFLAGS) $(shell pkg-config --cflags check)
+unit_tests_LDADD = $(compiler_libs) $(call check_flags,libs)
+tests/unit/%.o: folder_cppflags = $(LLVM_CPPFLAGS) $(call check_flags,cflags)
 
 # Each tests/unit/NAME_test.c among the sources defines NAME_suite.
 CLEANFILES += tests/unit/suites.def
