@@ -95,7 +95,7 @@ Applied type_apply(Types *types, const Type *head, const Type *const *arguments,
         return refuse(arena_printf(types->arena, "too many parameters for type `%s`", type_name(types->arena, head)));
     const Type *type = count ? type_with_parameters(types, head, parameters) : head;
     const char *fault = bound_fault(types, type);
-    return fault ? refuse(fault) : within_limits(type);
+    return fault ? (Applied){.fault = fault, .is_julias = true} : within_limits(type);
 }
 
 static const char *inline_fault(Types *types, const Type *type, const char *holder, unsigned depth, size_t *parts);

@@ -7,6 +7,7 @@
 typedef struct {
     const Type *type; /* NULL with a fault. */
     const char *fault;
+    bool is_julias; /* Julia fails too. Otherwise the fault is a limit of Mini's. */
 } Applied;
 
 /* Fills the parameters that `head` leaves open, from the left. `Tuple` and `Union` take any number. */

@@ -1,0 +1,321 @@
+/* infer_intrinsic.c: the type of each intrinsic's result, and its value when the arguments decide it. */
+#include <string.h>
+
+#include "frontend/infer.h"
+#include "lang/base/text.h"
+#include "lang/mir/fold.h"
+#include "lang/types/apply.h"
+#include "lang/types/subtype.h"
+
+/* A rule returns this when the arguments are not of the kind that the intrinsic takes. */
+static const Value invalid = {0};
+
+static Value boolean(const Types *types, bool truth)
+{
+    return value_constant(types->bool_type, truth);
+}
+
+static Scalar scalar_of(const Type *type)
+{
+    return type && type_is(type, DECL_PRIMITIVE) ? type->decl->scalar : SCALAR_VOID;
+}
+
+int arithmetic_op(const Intrinsic *intrinsic, const Type *operand)
+{
+    if (scalar_of(operand) == SCALAR_VOID)
+        return -1;
+    if (scalar_is_float(scalar_of(operand)))
+        return intrinsic->if_float;
+    return operand->decl->is_signed ? intrinsic->if_signed : intrinsic->if_unsigned;
+}
+
+int cast_op(const Type *from, const Type *to)
+{
+    Scalar source = scalar_of(from);
+    Scalar target = scalar_of(to);
+    if (source == target)
+        return -1;
+    if (scalar_is_float(source))
+        return scalar_is_float(target) ? OP_FPCAST : to->decl->is_signed ? OP_FPTOSI : OP_FPTOUI;
+    if (scalar_is_float(target))
+        return from->decl->is_signed ? OP_SITOFP : OP_UITOFP;
+    return scalar_bits(target) < scalar_bits(source) ? OP_TRUNC : from->decl->is_signed ? OP_SEXT : OP_ZEXT;
+}
+
+const Type *runtime_type(const Types *types, char letter)
+{
+    const Type *by_letter[] = {types->nothing, types->bottom,  types->bool_type, types->int64,
+                               types->uint64,  types->float64, types->float32,   types->string};
+    static const char letters[] = "vnbiudfs";
+    return by_letter[strchr(letters, letter) - letters];
+}
+
+/* With no `op` the bits stay as they are. */
+static Value fold(int op, const Type *result, const Value *operands, size_t count)
+{
+    uint64_t bits[3] = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!operands[i].is_constant)
+            return value_of_type(result);
+        bits[i] = operands[i].bits;
+    }
+    uint64_t folded = bits[0];
+    bool is_known = op < 0 || mir_fold((Op)op, scalar_of(result), scalar_of(operands[0].type), bits, &folded);
+    return is_known ? value_constant(result, folded) : value_of_type(result);
+}
+
+static Value infer_arithmetic(const Types *types, int op, ValueList arguments)
+{
+    const Type *type = arguments.items[0].type;
+    VEC_EACH (Value, argument, arguments)
+        if (argument.type != type || op < 0 || scalar_of(type) == SCALAR_VOID)
+            return invalid;
+    return fold(op, op_info((Op)op)->traits & TRAIT_COMPARES ? types->bool_type : type, arguments.items, arguments.count);
+}
+
+static Value infer_cast(const Value *arguments, bool keeps_bits)
+{
+    const Type *to = value_as_type(arguments[0]);
+    Scalar source = scalar_of(arguments[1].type);
+    if (!scalar_of(to) || !source || (keeps_bits && scalar_bits(source) != scalar_bits(scalar_of(to))))
+        return invalid;
+    return fold(keeps_bits ? -1 : cast_op(arguments[1].type, to), to, &arguments[1], 1);
+}
+
+static Value infer_identical(Types *types, Value a, Value b, bool wanted)
+{
+    if (a.type != b.type)
+        return boolean(types, !wanted);
+    if (layout_of(types, a.type)->leaves.count == 0 || (a.is_constant && b.is_constant))
+        return boolean(types, value_equal(a, b) == wanted);
+    return value_of_type(types->bool_type);
+}
+
+static const Type *tuple_of(Types *types, ValueList values)
+{
+    const Type *elements[values.count + 1];
+    VEC_EACH (Value, value, values)
+        elements[value_index] = value.type;
+    return type_tuple(types, elements, values.count);
+}
+
+static bool is_field_number(const Types *types, const Type *type, Value number)
+{
+    return type && number.type == types->int64 && number.is_constant && number.bits - 1 < type_field_count(type);
+}
+
+static Value infer_getfield(Inference *inference, Case *outcome, const Type *object, Value number)
+{
+    Types *types = inference->types;
+    if (is_field_number(types, object, number)) {
+        case_read_field(inference, outcome, object, number.bits - 1);
+    } else if (object->kind != TYPE_TUPLE || number.type != types->int64) {
+        return invalid;
+    } else if (number.is_constant || !object->parameters.count) {
+        case_fail(inference, outcome, FAILS_AT_RUN_TIME, "BoundsError", "the index is outside a `%s`",
+                  type_name(inference->arena, object));
+    } else {
+        outcome->result = value_of_type(types->bottom);
+        VEC_EACH (const Type *, element, object->parameters)
+            outcome->result = value_join(types, outcome->result, value_of_type(element));
+    }
+    return outcome->result;
+}
+
+static Value infer_is_defined(Types *types, const Type *object, Value number)
+{
+    if (!is_field_number(types, object, number))
+        return invalid;
+    bool is_certain = !type_is(object, DECL_MUTABLE) || number.bits <= object->decl->initialized_fields ||
+                      !layout_of(types, type_field(types, object, number.bits - 1))->has_references;
+    return is_certain ? boolean(types, true) : value_of_type(types->bool_type);
+}
+
+/* Mini knows the type `Int` as a Type{Int}, where Julia says DataType, so such a type would print wrongly. */
+static bool holds_type_value(const Type *type)
+{
+    VEC_EACH (const Type *, parameter, type->parameters)
+        if (parameter->kind == TYPE_TYPE || holds_type_value(parameter))
+            return true;
+    return false;
+}
+
+static Value refuse_type_of_type(Inference *inference, Case *outcome)
+{
+    case_fail(inference, outcome, FAILS_TO_COMPILE, NULL, "`DataType`, the type of a type, is not part of Mini");
+    return outcome->result;
+}
+
+static Value infer_about_type(Inference *inference, uint32_t world, Case *outcome, const Type *type)
+{
+    Types *types = inference->types;
+    bool is_stored = type->is_concrete && !type_storage_fault(types, type, "");
+    switch (outcome->intrinsic->kind) {
+    case INTRINSIC_FIELD_TYPE:
+        if (is_field_number(types, type, outcome->arguments.items[1]))
+            return value_of_parameter(types, type_field(types, type, outcome->arguments.items[1].bits - 1));
+        case_fail(inference, outcome, FAILS_TO_COMPILE, NULL, "`%s` has only %zu fields",
+                  type_name(inference->arena, type), type_field_count(type));
+        return outcome->result;
+    case INTRINSIC_FIELD_COUNT: return value_constant(types->int64, type_field_count(type));
+    case INTRINSIC_TYPE_NAME:
+        if (holds_type_value(type))
+            return refuse_type_of_type(inference, outcome);
+        return value_string(types, type_is(type, DECL_FUNCTION) ? type->decl->name
+                                                                 : type_name_before(inference->arena, type, world));
+    case INTRINSIC_SIZEOF:
+        if (type_is(type, DECL_MUTABLE) && is_stored && !type_fields_fault(types, type))
+            return value_constant(types->int64, layout_of_contents(types, type)->size);
+        return is_stored && !type_is_reference(type) ? value_constant(types->int64, layout_of(types, type)->size)
+                                                     : invalid;
+    case INTRINSIC_INLINE_SIZE: return value_constant(types->int64, is_stored ? layout_of(types, type)->size : 8);
+    case INTRINSIC_IS_MUTABLE: return boolean(types, type_is(type, DECL_MUTABLE));
+    case INTRINSIC_IS_BITS: return boolean(types, is_stored && !layout_of(types, type)->has_references);
+    case INTRINSIC_IS_CONCRETE: return boolean(types, type->is_concrete && type->kind != TYPE_TYPE);
+    default: return value_of_parameter(types, type->kind == TYPE_NAMED ? type_supertype(types, type) : types->any);
+    }
+}
+
+static Value infer_typeassert(Inference *inference, Case *outcome, Value value, const Type *type)
+{
+    if (type_is_subtype(inference->types, value.type, type))
+        return value;
+    case_fail(inference, outcome, FAILS_IF_CERTAIN, "TypeError", "expected `%s`, got a value of type `%s`",
+              type_name(inference->arena, type), type_name(inference->arena, value.type));
+    return outcome->result;
+}
+
+static Value infer_buffer_new(Inference *inference, Case *outcome, const Type *element)
+{
+    const char *fault = type_storage_fault(inference->types, element, "an element of this array");
+    if (!fault)
+        return value_of_type(type_named(inference->types, inference->types->buffer, &element));
+    case_fail(inference, outcome, FAILS_TO_COMPILE, NULL, "%s", fault);
+    return outcome->result;
+}
+
+static Value infer_buffer_access(Inference *inference, Case *outcome, const Value *arguments)
+{
+    Types *types = inference->types;
+    if (!type_is(arguments[0].type, DECL_BUFFER) || arguments[1].type != types->int64)
+        return invalid;
+    const Type *element = type_parameter(arguments[0].type, 0);
+    if (value_is_bottom(infer_buffer_new(inference, outcome, element)))
+        return outcome->result;
+    Value nothing = value_of_type(types->nothing);
+    switch (outcome->intrinsic->kind) {
+    case INTRINSIC_BUFFER_LOAD: return value_of_type(element);
+    case INTRINSIC_BUFFER_STORE: return arguments[2].type == element ? nothing : invalid;
+    case INTRINSIC_BUFFER_COPY: return arguments[2].type == arguments[0].type ? nothing : invalid;
+    case INTRINSIC_BUFFER_IS_DEFINED:
+        return layout_of(types, element)->has_references ? value_of_type(types->bool_type) : boolean(types, true);
+    default: return nothing;
+    }
+}
+
+static Value infer_refuse(Inference *inference, Case *outcome)
+{
+    ValueList arguments = outcome->arguments;
+    Text message = {.arena = inference->arena};
+    size_t next = 1;
+    for (const char *c = arguments.items[0].text; *c; c++) {
+        Value value = *c == '%' && next < arguments.count ? arguments.items[next++] : invalid;
+        if (!value.type)
+            text_append_bytes(&message, c, 1);
+        else if (value.text)
+            text_append(&message, value.text);
+        else
+            text_append(&message, type_name(inference->arena, value_as_type(value) ? value_as_type(value) : value.type));
+    }
+    case_fail(inference, outcome, FAILS_TO_COMPILE, NULL, "%s", text_string(&message));
+    return outcome->result;
+}
+
+static Value infer_throw(const Types *types, ValueList arguments)
+{
+    VEC_EACH (Value, argument, arguments)
+        if (argument.type != types->string && !scalar_of(argument.type))
+            return invalid;
+    return arguments.items[0].text ? value_of_type(types->bottom) : invalid;
+}
+
+static Value infer_runtime(const Types *types, RuntimeCall call, ValueList arguments)
+{
+    const char *signature = runtime_info(call)->signature;
+    VEC_EACH (Value, argument, arguments)
+        if (argument.type != runtime_type(types, signature[argument_index + 2]))
+            return invalid;
+    return value_of_type(runtime_type(types, signature[0]));
+}
+
+static Value infer_by_kind(Inference *inference, uint32_t world, Case *outcome)
+{
+    Types *types = inference->types;
+    const Intrinsic *intrinsic = outcome->intrinsic;
+    ValueList list = outcome->arguments;
+    const Value *arguments = list.items;
+    const Type *first = list.count > 0 ? value_as_type(arguments[0]) : NULL;
+    const Type *second = list.count > 1 ? value_as_type(arguments[1]) : NULL;
+    switch (intrinsic->kind) {
+    case INTRINSIC_ARITHMETIC: return infer_arithmetic(types, arithmetic_op(intrinsic, arguments[0].type), list);
+    case INTRINSIC_RUNTIME: return infer_runtime(types, intrinsic->runtime, list);
+    case INTRINSIC_ADD_NO_WRAP: return infer_arithmetic(types, OP_ADD, list);
+    case INTRINSIC_NOT: {
+        Value both[] = {arguments[0], value_constant(arguments[0].type, scalar_zero_extend(scalar_of(arguments[0].type), UINT64_MAX))};
+        return infer_arithmetic(types, OP_XOR, (ValueList){.items = both, .count = 2});
+    }
+    case INTRINSIC_CAST:
+    case INTRINSIC_BITCAST: return infer_cast(arguments, intrinsic->kind == INTRINSIC_BITCAST);
+    case INTRINSIC_SELECT:
+        if (arguments[0].type != types->bool_type)
+            return invalid;
+        return arguments[0].is_constant ? arguments[2 - arguments[0].bits] : value_join(types, arguments[1], arguments[2]);
+    case INTRINSIC_IDENTICAL:
+    case INTRINSIC_NOT_IDENTICAL:
+        return infer_identical(types, arguments[0], arguments[1], intrinsic->kind == INTRINSIC_IDENTICAL);
+    case INTRINSIC_TUPLE: return value_of_type(tuple_of(types, list));
+    case INTRINSIC_GETFIELD: return infer_getfield(inference, outcome, arguments[0].type, arguments[1]);
+    case INTRINSIC_IS_DEFINED: return infer_is_defined(types, arguments[0].type, arguments[1]);
+    case INTRINSIC_NFIELDS: return value_constant(types->int64, type_field_count(arguments[0].type));
+    case INTRINSIC_ADDRESS: return type_is_reference(arguments[0].type) ? value_of_type(types->int64) : invalid;
+    case INTRINSIC_TYPEOF:
+        return first ? refuse_type_of_type(inference, outcome) : value_of_parameter(types, arguments[0].type);
+    case INTRINSIC_ISA: return second ? boolean(types, type_is_subtype(types, arguments[0].type, second)) : invalid;
+    case INTRINSIC_SUBTYPE: return first && second ? boolean(types, type_is_subtype(types, first, second)) : invalid;
+    case INTRINSIC_TYPEASSERT: return second ? infer_typeassert(inference, outcome, arguments[0], second) : invalid;
+    case INTRINSIC_FIELD_TYPE:
+    case INTRINSIC_FIELD_COUNT:
+    case INTRINSIC_TYPE_NAME:
+    case INTRINSIC_SIZEOF:
+    case INTRINSIC_INLINE_SIZE:
+    case INTRINSIC_IS_MUTABLE:
+    case INTRINSIC_IS_BITS:
+    case INTRINSIC_IS_CONCRETE:
+    case INTRINSIC_SUPERTYPE: return first ? infer_about_type(inference, world, outcome, first) : invalid;
+    case INTRINSIC_BUFFER_NEW:
+        return first && arguments[1].type == types->int64 ? infer_buffer_new(inference, outcome, first) : invalid;
+    case INTRINSIC_BUFFER_LOAD:
+    case INTRINSIC_BUFFER_STORE:
+    case INTRINSIC_BUFFER_IS_DEFINED:
+    case INTRINSIC_BUFFER_UNSET:
+    case INTRINSIC_BUFFER_COPY: return infer_buffer_access(inference, outcome, arguments);
+    case INTRINSIC_CHECK_BOUNDS:
+        return arguments[0].type == types->int64 && arguments[1].type == types->int64 ? value_of_type(types->nothing)
+                                                                                      : invalid;
+    case INTRINSIC_THROW: return infer_throw(types, list);
+    case INTRINSIC_REFUSE: return arguments[0].text ? infer_refuse(inference, outcome) : invalid;
+    case INTRINSIC_NO_METHOD: case_fail_no_method(inference, outcome, tuple_of(types, list)); break;
+    }
+    return outcome->result;
+}
+
+void infer_intrinsic(Inference *inference, uint32_t world, Case *outcome)
+{
+    const Intrinsic *intrinsic = outcome->intrinsic;
+    int count = (int)outcome->arguments.count;
+    bool has_arity = count >= intrinsic->fewest && (intrinsic->most < 0 || count <= intrinsic->most);
+    outcome->result = has_arity ? infer_by_kind(inference, world, outcome) : invalid;
+    if (!outcome->result.type)
+        case_fail(inference, outcome, FAILS_TO_COMPILE, NULL, "`%s` cannot take arguments of types `%s`",
+                  intrinsic->name, type_name(inference->arena, tuple_of(inference->types, outcome->arguments)));
+}

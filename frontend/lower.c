@@ -1,0 +1,285 @@
+/* lower.c: methods, and the kinds of expression. What Mini lacks becomes a failure at its place, so that it is
+ * reported only if inference gets there. */
+#include "frontend/lower.h"
+
+HirInst *lower_op(Lowerer *lowerer, HirOp op, size_t operand_count, ...)
+{
+    HirInst *inst = hir_append(lowerer->function, lowerer->block, op, lowerer->span);
+    va_list operands;
+    va_start(operands, operand_count);
+    for (size_t i = 0; i < operand_count; i++)
+        VEC_PUSH(lowerer->arena, inst->operands, va_arg(operands, HirInst *));
+    va_end(operands);
+    return inst;
+}
+
+HirInst *lower_constant(Lowerer *lowerer, Value value)
+{
+    HirInst *inst = lower_op(lowerer, HIR_CONSTANT, 0);
+    inst->constant = value;
+    return inst;
+}
+
+HirInst *lower_int(Lowerer *lowerer, size_t value)
+{
+    return lower_constant(lowerer, value_constant(lowerer->types->int64, value));
+}
+
+HirInst *lower_nothing(Lowerer *lowerer)
+{
+    return lower_constant(lowerer, value_of_type(lowerer->types->nothing));
+}
+
+HirInst *lower_refusal(Lowerer *lowerer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    Failure *failure = ARENA_NEW(lowerer->arena, Failure);
+    *failure = (Failure){.severity = FAILS_TO_COMPILE, .message = arena_vprintf(lowerer->arena, format, arguments)};
+    va_end(arguments);
+    HirInst *inst = lower_op(lowerer, HIR_FAIL, 0);
+    inst->failure = failure;
+    return inst;
+}
+
+static Value literal_value(Types *types, const Ast *node)
+{
+    if (node->kind == AST_STRING)
+        return (Value){.type = types->string, .is_constant = true, .bits = node->length, .text = node->text};
+    const Type *type = node->kind == AST_BOOL ? types->bool_type : types->int64;
+    if (node->kind == AST_FLOAT)
+        type = node->literal.width == 32 ? types->float32 : types->float64;
+    for (Scalar scalar = SCALAR_I8; node->kind == AST_INTEGER && node->literal.is_unsigned && scalar <= SCALAR_I64;
+         scalar++)
+        if (scalar_bits(scalar) == node->literal.width)
+            type = type_primitive(types, scalar, false);
+    return value_constant(type, node->literal.bits);
+}
+
+static HirInst *lower_block(Lowerer *lowerer, const Ast *node, bool is_used)
+{
+    HirInst *value = NULL;
+    for (size_t i = 0; i < node->children.count; i++)
+        value = lower_node(lowerer, ast_child(node, i), is_used && i + 1 == node->children.count);
+    return value ? value : lower_nothing(lowerer);
+}
+
+static HirInst *lower_curly(Lowerer *lowerer, const Ast *node)
+{
+    HirList operands = {0};
+    VEC_EACH (Ast *, part, node->children) {
+        bool is_bound = part->kind == AST_SUBTYPE && ast_child(part, 0)->kind == AST_ABSENT;
+        HirInst *value = lower_value(lowerer, is_bound ? ast_child(part, 1) : part);
+        value = is_bound ? lower_op(lowerer, HIR_BOUND, 1, value) : value;
+        VEC_PUSH(lowerer->arena, operands, value);
+    }
+    HirInst *applied = lower_op(lowerer, HIR_APPLY_TYPE, 0);
+    applied->operands = operands;
+    return applied;
+}
+
+static HirInst *lower_hinted(Lowerer *lowerer, const Ast *node, bool is_used)
+{
+    unsigned outer = lowerer->hints;
+    lowerer->hints |= node->hint;
+    HirInst *value = lower_node(lowerer, ast_child(node, 0), is_used);
+    lowerer->hints = outer;
+    return value;
+}
+
+void lower_return(Lowerer *lowerer, HirInst *value)
+{
+    if (lowerer->method->return_type)
+        value = lower_base_call(lowerer, "_convert_to", 2, lower_value(lowerer, lowerer->method->return_type), value);
+    lower_op(lowerer, HIR_RETURN, 1, value);
+    lower_start_block(lowerer, lower_new_block(lowerer));
+}
+
+static HirInst *lower_return_statement(Lowerer *lowerer, const Ast *node)
+{
+    if (lowerer->method->kind == METHOD_STATEMENT)
+        return lower_refusal(lowerer, "`return` outside a function is not part of Mini; use `exit()` to stop");
+    lower_return(lowerer, lower_value(lowerer, ast_child(node, 0)));
+    return lower_nothing(lowerer);
+}
+
+static HirInst *lower_field(Lowerer *lowerer, const Ast *node)
+{
+    HirInst *field = lower_op(lowerer, HIR_GET_FIELD, 1, lower_value(lowerer, ast_child(node, 0)));
+    field->name = node->text;
+    return field;
+}
+
+static HirInst *lower_index(Lowerer *lowerer, const Ast *node)
+{
+    HirInst *array = lower_value(lowerer, ast_child(node, 0));
+    return lower_index_call(lowerer, array, NULL, lower_indices(lowerer, array, node));
+}
+
+static HirInst *lower_by_kind(Lowerer *lowerer, Ast *node, bool is_used)
+{
+    switch (node->kind) {
+    case AST_NAME:
+    case AST_BASE_NAME: return lower_name(lowerer, node);
+    case AST_BOOL:
+    case AST_INTEGER:
+    case AST_FLOAT:
+    case AST_STRING: return lower_constant(lowerer, literal_value(lowerer->types, node));
+    case AST_ABSENT: return lower_nothing(lowerer);
+    case AST_INDEX_END: return lower_index_bound(lowerer, "lastindex");
+    case AST_INDEX_BEGIN: return lower_index_bound(lowerer, "firstindex");
+    case AST_BREAK: return lower_loop_jump(lowerer, lowerer->loop.exit);
+    case AST_CONTINUE: return lower_loop_jump(lowerer, lowerer->loop.next_trip);
+    case AST_INTERPOLATE: return lower_call_with(lowerer, "string", node);
+    case AST_TUPLE: return lower_call_with(lowerer, "tuple", node);
+    case AST_ANNOTATION:
+    case AST_SUBTYPE:
+        if (ast_child(node, 0)->kind == AST_ABSENT)
+            return lower_refusal(lowerer, "this operator needs something on its left");
+        return lower_call_with(lowerer, node->kind == AST_SUBTYPE ? "<:" : "typeassert", node);
+    case AST_CALL: return lower_call(lowerer, node);
+    case AST_COMPARISON: return lower_comparison_chain(lowerer, node);
+    case AST_AND:
+    case AST_OR:
+    case AST_IF: return lower_choice(lowerer, node, is_used);
+    case AST_FIELD: return lower_field(lowerer, node);
+    case AST_INDEX: return lower_index(lowerer, node);
+    case AST_CURLY: return lower_curly(lowerer, node);
+    case AST_VECTOR:
+    case AST_CONCAT: return lower_array_literal(lowerer, node);
+    case AST_BLOCK: return lower_block(lowerer, node, is_used);
+    case AST_ASSIGN: return lower_assign(lowerer, node, is_used);
+    case AST_UPDATE: return lower_update(lowerer, node);
+    case AST_WHILE: return lower_while(lowerer, node);
+    case AST_FOR: return lower_for(lowerer, node);
+    case AST_LET: return lower_let(lowerer, node, is_used);
+    case AST_RETURN: return lower_return_statement(lowerer, node);
+    case AST_LOCAL:
+    case AST_GLOBAL:
+    case AST_CONST: return lower_declaration(lowerer, node, is_used);
+    case AST_HINT: return lower_hinted(lowerer, node, is_used);
+
+    case AST_CHAR: return lower_refusal(lowerer, "`Char` literals are not supported yet; use a string");
+    case AST_COLON: return lower_refusal(lowerer, "slices with `:` are not supported yet; write a loop");
+    case AST_KEYWORD:
+    case AST_PARAMETERS: return lower_refusal(lowerer, "keyword arguments are not supported yet");
+    case AST_LAMBDA: return lower_refusal(lowerer, "anonymous functions and closures are not supported yet; name it");
+    case AST_GENERATOR: return lower_refusal(lowerer, "generators are not supported yet; write a loop");
+    case AST_COMPREHENSION: return lower_refusal(lowerer, "comprehensions are not supported yet; write a loop");
+    case AST_FUNCTION:
+        return lower_refusal(lowerer, "local functions and closures are not supported yet; define it at top level");
+    case AST_SPLAT: return lower_refusal(lowerer, "in Mini `...` can only follow an argument of a call");
+    case AST_WHERE: return lower_refusal(lowerer, "`where` in an expression is not part of Mini; write `Vector{<:T}`");
+    case AST_STRUCT:
+    case AST_MUTABLE_STRUCT:
+    case AST_ABSTRACT:
+    case AST_USING:
+    case AST_IMPORT:
+    case AST_UNEXPORTED:
+    case AST_MACRO:
+    case AST_ROW:
+    case AST_ITERATION: break;
+    }
+    return lower_refusal(lowerer, "this must be a statement of its own at top level");
+}
+
+HirInst *lower_node(Lowerer *lowerer, Ast *node, bool is_used)
+{
+    Span outer = lowerer->span;
+    if (!lowerer->keeps_span && node->span.source)
+        lowerer->span = node->span;
+    HirInst *value = lower_by_kind(lowerer, node, is_used);
+    lowerer->span = outer;
+    return value;
+}
+
+HirInst *lower_value(Lowerer *lowerer, Ast *node)
+{
+    return lower_node(lowerer, node, true);
+}
+
+static HirInst *lower_input(Lowerer *lowerer, HirOp op, size_t index)
+{
+    HirInst *input = lower_op(lowerer, op, 0);
+    input->index = (uint32_t)index;
+    return input;
+}
+
+static HirList lower_parameters(Lowerer *lowerer)
+{
+    const Method *method = lowerer->method;
+    HirList arguments = {0};
+    for (size_t i = 0; i < method->parameters.count; i++)
+        VEC_PUSH(lowerer->arena, arguments, lower_input(lowerer, HIR_ARGUMENT, i));
+    for (size_t i = 0; i < method->variables.count; i++) {
+        Variable *variable = scope_add(lowerer->arena, lowerer->scope, method->variables.items[i]->variable_name);
+        variable->is_static_parameter = true;
+        hir_write(lowerer->function, lowerer->block, variable, lower_input(lowerer, HIR_STATIC_PARAMETER, i));
+    }
+    VEC_EACH (Parameter, parameter, method->parameters) {
+        if (parameter.target) {
+            lower_declare_target(lowerer, parameter.target);
+            lower_store(lowerer, parameter.target, arguments.items[parameter_index]);
+        }
+    }
+    return arguments;
+}
+
+static HirInst *lower_default_constructor(Lowerer *lowerer, HirList arguments)
+{
+    HirInst *type = arguments.items[0];
+    TypeDecl *decl = lowerer->method->constructs;
+    if (!type_parameter(type_parameter(lowerer->method->signature, 0), 0)->has_variables) {
+        HirList operands = {0};
+        VEC_PUSH(lowerer->arena, operands, type);
+        for (size_t i = 0; i < decl->parameters.count; i++)
+            VEC_PUSH(lowerer->arena, operands, lower_input(lowerer, HIR_STATIC_PARAMETER, i));
+        type = lower_op(lowerer, HIR_APPLY_TYPE, 0);
+        type->operands = operands;
+    }
+    return lower_new(lowerer, type, (HirList){.items = arguments.items + 1, .count = arguments.count - 1});
+}
+
+static HirInst *lower_body(Lowerer *lowerer)
+{
+    Method *method = lowerer->method;
+    HirList arguments = lower_parameters(lowerer);
+    switch (method->kind) {
+    case METHOD_CONSTRUCTOR: return lower_default_constructor(lowerer, arguments);
+    case METHOD_FILLS_DEFAULTS:
+        VEC_EACH (Ast *, value, method->defaults) {
+            lower_declare_assigned(lowerer, value);
+            VEC_PUSH(lowerer->arena, arguments, lower_value(lowerer, value));
+        }
+        return lower_call_of(lowerer, arguments);
+    case METHOD_STATEMENT:
+        lower_declare_assigned(lowerer, method->body);
+        lower_node(lowerer, method->body, false);
+        return lower_nothing(lowerer);
+    case METHOD_WRITTEN: break;
+    }
+    lowerer->hints = method->hints & (HINT_INBOUNDS | HINT_FASTMATH);
+    lower_declare_assigned(lowerer, method->body);
+    return lower_value(lowerer, method->body);
+}
+
+const HirFunction *lower_method(Program *program, Method *method)
+{
+    if (method->code)
+        return method->code;
+    HirFunction *function = method->code = ARENA_NEW(program->arena, HirFunction);
+    function->arena = program->arena;
+    Lowerer lowerer = {.program = program, .arena = program->arena, .types = program->types, .method = method};
+    lowerer.function = function;
+    lowerer.span = method->span;
+    lower_open_scope(&lowerer);
+    lower_start_block(&lowerer, lower_new_block(&lowerer));
+    function->undefined = lower_constant(&lowerer, value_of_type(program->types->undefined));
+    HirInst *result = lower_body(&lowerer);
+    /* A debugger should show the last line, not the first, as the function returns. */
+    if (method->kind == METHOD_WRITTEN && method->body->children.count && method->body->kind == AST_BLOCK)
+        lowerer.span = VEC_LAST(method->body->children)->span;
+    lower_return(&lowerer, result);
+    hir_finish(function);
+    return function;
+}

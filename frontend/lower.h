@@ -1,0 +1,78 @@
+/* lower.h: shared by the files that turn a syntax tree into HIR. */
+#ifndef MINIC_LOWER_H
+#define MINIC_LOWER_H
+
+#include "frontend/hir.h"
+
+typedef struct {
+    HirBlock *next_trip, *exit;
+} LoopTargets;
+
+/* What `end` and `begin` refer to. */
+typedef struct {
+    HirInst *array;
+    size_t dimension, index_count;
+} IndexContext;
+
+typedef struct {
+    Program *program;
+    Arena *arena;
+    Types *types;
+    Method *method;
+    HirFunction *function;
+    HirBlock *block;
+    Scope *scope;
+    Span span; /* Of the node being lowered. */
+    bool keeps_span;
+    unsigned hints;
+    unsigned uncertainty; /* How many conditions and loops surround this point. */
+    LoopTargets loop;
+    IndexContext index;
+} Lowerer;
+
+/* lower.c. Lowering for effect alone makes no result, and so no union that nothing reads. */
+HirInst *lower_value(Lowerer *lowerer, Ast *node);
+HirInst *lower_node(Lowerer *lowerer, Ast *node, bool is_used);
+HirInst *lower_op(Lowerer *lowerer, HirOp op, size_t operand_count, ...);
+HirInst *lower_constant(Lowerer *lowerer, Value value);
+HirInst *lower_int(Lowerer *lowerer, size_t value);
+HirInst *lower_nothing(Lowerer *lowerer);
+HirInst *lower_refusal(Lowerer *lowerer, const char *format, ...) PRINTF_LIKE(2);
+void lower_return(Lowerer *lowerer, HirInst *value);
+
+/* lower_call.c. `lower_base_call` calls a function of the prelude, whatever the user has defined. */
+HirInst *lower_call_of(Lowerer *lowerer, HirList operands);
+HirInst *lower_base_call(Lowerer *lowerer, const char *name, size_t argument_count, ...);
+HirInst *lower_val(Lowerer *lowerer, int64_t value);
+HirInst *lower_call(Lowerer *lowerer, Ast *node);
+HirInst *lower_operator(Lowerer *lowerer, Ast *callee, HirInst *left, Ast *right);
+HirInst *lower_call_with(Lowerer *lowerer, const char *name, const Ast *node);
+HirInst *lower_new(Lowerer *lowerer, HirInst *type, HirList fields);
+HirList lower_indices(Lowerer *lowerer, HirInst *array, const Ast *node);
+HirInst *lower_index_call(Lowerer *lowerer, HirInst *array, HirInst *stored, HirList indices);
+HirInst *lower_index_bound(Lowerer *lowerer, const char *function);
+HirInst *lower_array_literal(Lowerer *lowerer, const Ast *node);
+bool names_base_function(const Lowerer *lowerer, const Ast *callee, const char *name);
+
+/* lower_variable.c */
+void lower_open_scope(Lowerer *lowerer);
+void lower_declare_target(Lowerer *lowerer, Ast *target);
+void lower_declare_assigned(Lowerer *lowerer, Ast *body);
+HirInst *lower_name(Lowerer *lowerer, const Ast *name);
+HirInst *lower_base_name(Lowerer *lowerer, const char *name);
+void lower_store(Lowerer *lowerer, Ast *target, HirInst *value);
+HirInst *lower_assign(Lowerer *lowerer, Ast *node, bool is_used);
+HirInst *lower_update(Lowerer *lowerer, Ast *node);
+HirInst *lower_declaration(Lowerer *lowerer, Ast *node, bool is_used);
+
+/* lower_control.c */
+HirBlock *lower_new_block(Lowerer *lowerer);
+void lower_start_block(Lowerer *lowerer, HirBlock *block);
+HirInst *lower_choice(Lowerer *lowerer, Ast *node, bool is_used);
+HirInst *lower_comparison_chain(Lowerer *lowerer, const Ast *node);
+HirInst *lower_while(Lowerer *lowerer, Ast *node);
+HirInst *lower_for(Lowerer *lowerer, Ast *node);
+HirInst *lower_let(Lowerer *lowerer, Ast *node, bool is_used);
+HirInst *lower_loop_jump(Lowerer *lowerer, HirBlock *target);
+
+#endif

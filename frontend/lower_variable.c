@@ -1,0 +1,337 @@
+/* lower_variable.c: declaring, reading and assigning variables, fields and elements. */
+#include <ctype.h>
+#include <string.h>
+
+#include "frontend/lower.h"
+#include "frontend/names.h"
+#include "lang/base/fault.h"
+
+void lower_open_scope(Lowerer *lowerer)
+{
+    Scope *scope = ARENA_NEW(lowerer->arena, Scope);
+    scope->parent = lowerer->scope;
+    lowerer->scope = scope;
+}
+
+static bool at_top_level(const Lowerer *lowerer)
+{
+    return lowerer->method->kind == METHOD_STATEMENT && !lowerer->scope->parent;
+}
+
+static bool is_discard(const Ast *name)
+{
+    return name->text[strspn(name->text, "_")] == '\0';
+}
+
+static void refuse_at(Lowerer *lowerer, const Ast *name, const char *reason)
+{
+    lower_refusal(lowerer, "`%s` %s", name->text, reason)->span = name->span;
+}
+
+/* A new variable is undefined each time its scope is entered, so a loop's trips do not share it. */
+static Variable *declare(Lowerer *lowerer, Mention mention)
+{
+    bool is_global = mention.kind == MENTION_GLOBAL;
+    Variable *variable = map_get_name(&lowerer->scope->by_name, mention.name->text);
+    const Variable *outer = scope_find(lowerer->scope, mention.name->text);
+    if (is_global ? outer && !outer->is_global : variable && variable->is_global)
+        refuse_at(lowerer, mention.name, "cannot be both a local and a global here");
+    if (!variable) {
+        variable = scope_add(lowerer->arena, lowerer->scope, mention.name->text);
+        variable->is_global = is_global;
+        hir_write(lowerer->function, lowerer->block, variable, lowerer->function->undefined);
+    }
+    return variable;
+}
+
+static void annotate(Lowerer *lowerer, Mention mention)
+{
+    Variable *variable = scope_find(lowerer->scope, mention.name->text);
+    if (!mention.annotation || !variable || variable->is_global)
+        return;
+    if (variable->annotation || !map_get_name(&lowerer->scope->by_name, variable->name))
+        refuse_at(lowerer, mention.name, "can be given a type only once, in its own scope");
+    variable->annotation = mention.annotation;
+}
+
+void lower_declare_target(Lowerer *lowerer, Ast *target)
+{
+    MentionList mentions = {0};
+    scope_collect_target(lowerer->arena, target, (Mention){.kind = MENTION_LOCAL}, &mentions);
+    VEC_EACH (Mention, mention, mentions) {
+        declare(lowerer, mention);
+        annotate(lowerer, mention);
+    }
+}
+
+void lower_declare_assigned(Lowerer *lowerer, Ast *body)
+{
+    MentionList mentions = {0};
+    scope_collect(lowerer->arena, body, &mentions);
+    VEC_EACH (Mention, mention, mentions)
+        if (mention.kind == MENTION_LOCAL || (mention.kind == MENTION_GLOBAL && !at_top_level(lowerer)))
+            declare(lowerer, mention);
+    VEC_EACH (Mention, mention, mentions) {
+        /* An annotation makes a variable of this scope even if an outer one has the name. */
+        bool is_new = !scope_find(lowerer->scope, mention.name->text) ||
+                      (mention.annotation && !map_get_name(&lowerer->scope->by_name, mention.name->text));
+        if (is_new && !at_top_level(lowerer))
+            declare(lowerer, mention)->is_implicit = true;
+        if (mention.is_const && (!at_top_level(lowerer) || mention.kind == MENTION_LOCAL))
+            refuse_at(lowerer, mention.name, "cannot be `const`, since only a global at top level can");
+        annotate(lowerer, mention);
+    }
+}
+
+static HirInst *lower_global_access(Lowerer *lowerer, HirOp op, Binding *binding)
+{
+    HirInst *access = lower_op(lowerer, op, 0);
+    access->binding = binding;
+    access->index = binding->segments;
+    return access;
+}
+
+static HirInst *lower_binding(Lowerer *lowerer, Binding *binding)
+{
+    if (binding->kind == BINDING_GLOBAL)
+        return lower_global_access(lowerer, HIR_GET_GLOBAL, binding);
+    if (binding->kind == BINDING_EXPRESSION) {
+        Lowerer outer = *lowerer;
+        lowerer->scope = NULL;
+        lowerer->keeps_span = true;
+        lowerer->hints = 0;
+        HirInst *value = lower_value(lowerer, binding->definition);
+        outer.block = lowerer->block;
+        *lowerer = outer;
+        return value;
+    }
+    const Type *type = binding->kind == BINDING_TYPE ? type_type(lowerer->types, binding->type) : binding->type;
+    HirInst *constant = lower_constant(lowerer, value_of_type(type));
+    constant->binding = binding;
+    return constant;
+}
+
+HirInst *lower_base_name(Lowerer *lowerer, const char *name)
+{
+    Binding *binding = map_get_name(&lowerer->program->base.by_name, name);
+    if (!binding)
+        compiler_fault("the prelude does not define `%s`", name);
+    return lower_binding(lowerer, binding);
+}
+
+static HirInst *lower_local(Lowerer *lowerer, Variable *variable)
+{
+    HirInst *value = hir_read(lowerer->function, lowerer->block, variable);
+    if (value->op == HIR_ASSIGNED || value->op == HIR_NARROWED)
+        return value;
+    HirInst *defined = lower_op(lowerer, HIR_DEFINED, 1, value);
+    defined->name = variable->name;
+    const Binding *hidden = map_get_name(&lowerer->program->main.by_name, variable->name);
+    if (variable->is_implicit && hidden && hidden->kind == BINDING_GLOBAL)
+        defined->binding = (Binding *)hidden;
+    return defined;
+}
+
+HirInst *lower_name(Lowerer *lowerer, const Ast *name)
+{
+    Variable *variable = name->kind == AST_NAME ? scope_find(lowerer->scope, name->text) : NULL;
+    if (is_discard(name))
+        return lower_refusal(lowerer, "`%s` can be assigned, but not read", name->text);
+    if (variable && !variable->is_global)
+        return lower_local(lowerer, variable);
+    Binding *binding = program_lookup(lowerer->program, name);
+    /* Until the program defines a name of its own, the library's is still there. */
+    Binding *library = program_lookup_exported(lowerer->program, name->text);
+    if (binding && library && lowerer->method->kind == METHOD_STATEMENT &&
+        binding->statement > lowerer->method->statement)
+        binding = library;
+    if (binding)
+        return lower_binding(lowerer, binding);
+    Nearest nearest = {.wanted = name->text};
+    for (const Scope *scope = lowerer->scope; scope; scope = scope->parent)
+        VEC_EACH (Variable *, local, scope->variables)
+            nearest_consider(&nearest, local->name);
+    return lower_refusal(lowerer, "%s", unknown_name_message(lowerer->program, nearest));
+}
+
+static void store_global(Lowerer *lowerer, const Ast *name, HirInst *value)
+{
+    Binding *binding = program_lookup(lowerer->program, name);
+    bool is_statement = lowerer->method->kind == METHOD_STATEMENT;
+    if (!binding || binding->kind != BINDING_GLOBAL || span_is_users(binding->span) != span_is_users(name->span) ||
+        (binding->is_const && !at_top_level(lowerer))) {
+        refuse_at(lowerer, name, "is a constant, and cannot be assigned");
+        return;
+    }
+    if (binding->type) {
+        HirInst *type = lower_constant(lowerer, value_of_parameter(lowerer->types, binding->type));
+        value = lower_base_call(lowerer, "_convert_to", 2, type, value);
+    }
+    if (is_statement && !lowerer->uncertainty && binding->segments++ == 0)
+        binding->assigned_from = lowerer->method->statement;
+    HirInst *store = lower_global_access(lowerer, HIR_SET_GLOBAL, binding);
+    VEC_PUSH(lowerer->arena, store->operands, value);
+}
+
+static void store_name(Lowerer *lowerer, const Ast *name, HirInst *value)
+{
+    Variable *variable = scope_find(lowerer->scope, name->text);
+    if (is_discard(name))
+        return;
+    if (!variable || variable->is_global) {
+        store_global(lowerer, name, value);
+        return;
+    }
+    if (variable->is_static_parameter)
+        refuse_at(lowerer, name, "is a static parameter, and cannot be assigned");
+    if (variable->annotation)
+        value = lower_base_call(lowerer, "_convert_to", 2, lower_value(lowerer, variable->annotation), value);
+    HirInst *assigned = lower_op(lowerer, HIR_ASSIGNED, 1, value);
+    assigned->name = variable->name;
+    hir_write(lowerer->function, lowerer->block, variable, assigned);
+}
+
+/* A place that can be read and assigned, with the expressions that select it evaluated once. */
+typedef struct {
+    Ast *node;
+    HirInst *object;
+    HirList indices;
+} Place;
+
+static Place lower_place(Lowerer *lowerer, Ast *target)
+{
+    Place place = {.node = target};
+    if (target->kind == AST_FIELD || target->kind == AST_INDEX)
+        place.object = lower_value(lowerer, ast_child(target, 0));
+    if (target->kind == AST_INDEX)
+        place.indices = lower_indices(lowerer, place.object, target);
+    return place;
+}
+
+static HirInst *field_op(Lowerer *lowerer, HirOp op, Place place, HirInst *value)
+{
+    HirInst *inst = lower_op(lowerer, op, value ? 2 : 1, place.object, value);
+    inst->name = place.node->text;
+    return inst;
+}
+
+static HirInst *load_place(Lowerer *lowerer, Place place)
+{
+    if (!place.object)
+        return lower_value(lowerer, place.node);
+    Span outer = lowerer->span;
+    lowerer->span = place.node->span;
+    HirInst *value = place.node->kind == AST_FIELD ? field_op(lowerer, HIR_GET_FIELD, place, NULL)
+                                                   : lower_index_call(lowerer, place.object, NULL, place.indices);
+    lowerer->span = outer;
+    return value;
+}
+
+static void destructure(Lowerer *lowerer, const Ast *targets, HirInst *value)
+{
+    HirInst *items = lower_base_call(lowerer, "_unpack", 2, value, lower_val(lowerer, (int64_t)targets->children.count));
+    HirList values = {0};
+    for (size_t i = 1; i <= targets->children.count; i++)
+        VEC_PUSH(lowerer->arena, values, lower_base_call(lowerer, "_getfield", 2, items, lower_int(lowerer, i)));
+    VEC_EACH (Ast *, target, targets->children)
+        lower_store(lowerer, target, values.items[target_index]);
+}
+
+static void store_place(Lowerer *lowerer, Place place, HirInst *value)
+{
+    Ast *target = place.node;
+    Span outer = lowerer->span;
+    lowerer->span = target->span;
+    if (target->kind == AST_NAME) {
+        store_name(lowerer, target, value);
+    } else if (target->kind == AST_ANNOTATION && ast_child(target, 0)->kind == AST_NAME) {
+        store_name(lowerer, ast_child(target, 0), value);
+    } else if (target->kind == AST_FIELD) {
+        HirInst *type = field_op(lowerer, HIR_FIELD_TYPE, place, NULL);
+        field_op(lowerer, HIR_SET_FIELD, place, lower_base_call(lowerer, "_convert_to", 2, type, value));
+    } else if (target->kind == AST_INDEX) {
+        lower_index_call(lowerer, place.object, value, place.indices);
+    } else if (target->kind == AST_TUPLE) {
+        destructure(lowerer, target, value);
+    } else {
+        lower_refusal(lowerer, target->kind == AST_SPLAT ? "`...` on the left of `=` is not part of Mini"
+                                                         : "only a variable, a field or an element can be assigned");
+    }
+    lowerer->span = outer;
+}
+
+void lower_store(Lowerer *lowerer, Ast *target, HirInst *value)
+{
+    store_place(lowerer, lower_place(lowerer, target), value);
+}
+
+static bool is_parallel(const Ast *targets, const Ast *values)
+{
+    if (targets->kind != AST_TUPLE || values->kind != AST_TUPLE || targets->children.count != values->children.count)
+        return false;
+    VEC_EACH (Ast *, value, values->children)
+        if (value->kind == AST_SPLAT)
+            return false;
+    return true;
+}
+
+/* Under @simd only the sums and products that a loop carries in a variable may be reordered. */
+static void allow_reordering(Lowerer *lowerer, const Ast *target, HirInst *call, const char *function)
+{
+    if (lowerer->hints & HINT_SIMD && target->kind == AST_NAME && function[1] == '\0' && strchr("+-*", function[0]))
+        call->flags |= FLAG_FASTMATH;
+}
+
+static void allow_reduction(Lowerer *lowerer, const Ast *target, const Ast *source, HirInst *value)
+{
+    if (source->kind != AST_CALL || value->op != HIR_CALL || ast_child(source, 0)->kind != AST_NAME ||
+        target->kind != AST_NAME)
+        return;
+    VEC_EACH (Ast *, operand, source->children)
+        if (operand->kind == AST_NAME && strcmp(operand->text, target->text) == 0)
+            allow_reordering(lowerer, target, value, ast_child(source, 0)->text);
+}
+
+/* The value is the right side, unconverted. It is evaluated before an indexed target, but after a field's object. */
+HirInst *lower_assign(Lowerer *lowerer, Ast *node, bool is_used)
+{
+    Ast *target = ast_child(node, 0);
+    Ast *source = ast_child(node, 1);
+    if (is_parallel(target, source)) {
+        HirList values = {0};
+        VEC_PUSH(lowerer->arena, values, lower_base_name(lowerer, "tuple"));
+        VEC_EACH (Ast *, value, source->children)
+            VEC_PUSH(lowerer->arena, values, lower_value(lowerer, value));
+        VEC_EACH (Ast *, part, target->children)
+            lower_store(lowerer, part, values.items[part_index + 1]);
+        return is_used ? lower_call_of(lowerer, values) : NULL;
+    }
+    Place place = target->kind == AST_FIELD ? lower_place(lowerer, target) : (Place){0};
+    HirInst *value = lower_value(lowerer, source);
+    allow_reduction(lowerer, target, source, value);
+    store_place(lowerer, place.node ? place : lower_place(lowerer, target), value);
+    return value;
+}
+
+/* `x += y` is `x = x + y`, with the parts of x evaluated once. */
+HirInst *lower_update(Lowerer *lowerer, Ast *node)
+{
+    Place place = lower_place(lowerer, ast_child(node, 0));
+    /* `%`, `÷` and `⊻` are the library's `rem`, `div` and `xor`, even where the program uses those names. */
+    AstKind kind = isalpha((unsigned char)node->text[0]) ? AST_BASE_NAME : AST_NAME;
+    Ast *function = ast_new_named(lowerer->arena, kind, node->span, node->text);
+    HirInst *value = lower_operator(lowerer, function, load_place(lowerer, place), ast_child(node, 1));
+    allow_reordering(lowerer, place.node, value, node->text);
+    store_place(lowerer, place, value);
+    return value;
+}
+
+HirInst *lower_declaration(Lowerer *lowerer, Ast *node, bool is_used)
+{
+    HirInst *value = NULL;
+    VEC_EACH (Ast *, item, node->children) {
+        bool only_declares = item->kind == AST_NAME || item->kind == AST_ANNOTATION || item->kind == AST_TUPLE;
+        value = only_declares ? NULL : lower_node(lowerer, item, is_used);
+    }
+    return value ? value : lower_nothing(lowerer);
+}

@@ -1,0 +1,249 @@
+#include "frontend/methods.h"
+
+#include <string.h>
+
+#include "frontend/type_syntax.h"
+#include "lang/types/subtype.h"
+
+Ast *strip_hints(Ast *node, unsigned *hints)
+{
+    for (; node->kind == AST_HINT; node = ast_child(node, 0))
+        *hints |= node->hint;
+    return node;
+}
+
+static Ast *inside(Ast *node, AstKind kind)
+{
+    return node->kind == kind ? ast_child(node, 0) : node;
+}
+
+static Ast *definition_call(const Ast *function)
+{
+    return inside(inside(ast_child(function, 0), AST_WHERE), AST_ANNOTATION);
+}
+
+Ast *definition_callee(const Ast *function)
+{
+    return inside(definition_call(function), AST_CALL);
+}
+
+static bool same_signature(Types *types, const Method *a, const Method *b)
+{
+    return type_match(types, a->signature, b->signature, b->variables, NULL) &&
+           type_match(types, b->signature, a->signature, a->variables, NULL);
+}
+
+/* Only a default constructor may be replaced; dispatch then prefers the later method. */
+static void add_to_table(Program *program, Method *method)
+{
+    MethodTable *table = program_table(program, type_parameter(method->signature, 0));
+    if (table->intrinsic) {
+        diag_error(program->diags, method->span, "cannot add a method to the built-in function `%s`", method->name);
+        return;
+    }
+    bool is_users = span_is_users(method->span);
+    for (size_t i = 0; is_users && i < table->methods.count; i++) {
+        const Method *earlier = table->methods.items[i];
+        if (earlier->kind == METHOD_CONSTRUCTOR || !same_signature(program->types, earlier, method))
+            continue;
+        Diag *error = diag_error(program->diags, method->span,
+                                 "redefining a method of `%s` is not part of Mini; rename one of the two", method->name);
+        diag_note(program->diags, error, earlier->span, "the same signature is already defined %s",
+                  span_is_users(earlier->span) ? "here" : "in Mini's library");
+        return;
+    }
+    VEC_PUSH(program->arena, table->methods, method);
+    if (is_users)
+        VEC_PUSH(program->arena, program->user_methods, method);
+}
+
+static bool read_parameter(Program *program, Ast *node, Parameter *parameter)
+{
+    if (node->kind == AST_PARAMETERS) {
+        diag_error(program->diags, node->span, "keyword arguments are not supported yet; use positional ones");
+        return false;
+    }
+    *parameter = (Parameter){.default_value = node->kind == AST_KEYWORD ? ast_child(node, 1) : NULL};
+    node = inside(node, AST_KEYWORD);
+    parameter->is_vararg = node->kind == AST_SPLAT;
+    node = inside(node, AST_SPLAT);
+    parameter->type = node->kind == AST_ANNOTATION ? ast_child(node, 1) : NULL;
+    node = inside(node, AST_ANNOTATION);
+    parameter->target = node->kind == AST_ABSENT ? NULL : node;
+    if (node->kind != AST_NAME && node->kind != AST_TUPLE && node->kind != AST_ABSENT) {
+        diag_error(program->diags, node->span, "expected the name of an argument");
+        return false;
+    }
+    return true;
+}
+
+static const Type *callee_type(TypeScope *scope, Ast *callee)
+{
+    if (callee->kind == AST_ANNOTATION)
+        return type_syntax_evaluate(scope, ast_child(callee, 1));
+    bool is_name = callee->kind == AST_NAME || callee->kind == AST_BASE_NAME;
+    Binding *binding = is_name ? program_lookup(scope->program, callee) : NULL;
+    if (binding && binding->kind == BINDING_FUNCTION)
+        return binding->type;
+    if (binding && binding->kind == BINDING_EXPRESSION && binding->definition->kind == AST_NAME)
+        return callee_type(scope, binding->definition);
+    const Type *constructed = type_syntax_evaluate(scope, callee);
+    return constructed ? type_type(scope->program->types, constructed) : NULL;
+}
+
+static const Type *parameter_type(TypeScope *scope, Parameter *parameter)
+{
+    Types *types = scope->program->types;
+    const Type *type = parameter->type ? type_syntax_evaluate(scope, parameter->type) : types->any;
+    if (type && type->kind == TYPE_VARARG)
+        parameter->is_vararg = true;
+    else if (type && parameter->is_vararg)
+        type = type_vararg(types, type, types->hole);
+    return type;
+}
+
+static bool mentions(const Ast *node, const Ast *target)
+{
+    VEC_EACH (Ast *, part, target->children)
+        if (mentions(node, part))
+            return true;
+    VEC_EACH (Ast *, child, node->children)
+        if (mentions(child, target))
+            return true;
+    return node->kind == AST_NAME && target->kind == AST_NAME && strcmp(node->text, target->text) == 0;
+}
+
+/* `f(a, b = 1, c = 2)` also defines `f(a) = f(a, 1, 2)` and `f(a, b) = f(a, b, 2)`. A default that uses an argument
+ * which is itself left out has to wait for the next call. */
+static void define_shorter(Program *program, const Method *full, const Type *const *types, size_t given)
+{
+    Method *method = ARENA_NEW(program->arena, Method);
+    *method = *full;
+    method->kind = METHOD_FILLS_DEFAULTS;
+    method->return_type = NULL;
+    method->hints = HINT_INLINE;
+    method->signature = type_tuple(program->types, types, given);
+    method->parameters.count = given;
+    const Parameter *parameters = full->parameters.items;
+    bool must_wait = false;
+    for (size_t i = given; i < full->parameters.count && parameters[i].default_value; i++) {
+        VEC_PUSH(program->arena, method->defaults, parameters[i].default_value);
+        for (size_t earlier = given; earlier < i; earlier++)
+            must_wait |= parameters[earlier].target && mentions(parameters[i].default_value, parameters[earlier].target);
+    }
+    if (must_wait)
+        method->defaults.count = 1;
+    add_to_table(program, method);
+}
+
+static const char *parameter_fault(const Method *method, size_t index)
+{
+    const Parameter *parameter = &method->parameters.items[index];
+    const Parameter *previous = parameter - 1;
+    if (previous->is_vararg)
+        return "only the last argument may end in `...`";
+    if (parameter->is_vararg && parameter->default_value)
+        return "a default for `...` is not part of Mini";
+    if (previous->default_value && !parameter->default_value && !parameter->is_vararg)
+        return "arguments with defaults must come last";
+    for (size_t i = 0; parameter->target && i < index; i++) {
+        const Ast *earlier = method->parameters.items[i].target;
+        if (earlier && !(earlier->kind == AST_NAME && strcmp(earlier->text, "_") == 0) &&
+            mentions(parameter->target, earlier))
+            return "two arguments have this name";
+    }
+    return NULL;
+}
+
+static bool read_signature(TypeScope *scope, Method *method, Ast *call, const Type **types)
+{
+    Program *program = scope->program;
+    Ast *callee = ast_child(call, 0);
+    bool names_itself = callee->kind == AST_ANNOTATION && ast_child(callee, 0)->kind == AST_NAME;
+    VEC_PUSH(program->arena, method->parameters, (Parameter){.target = names_itself ? ast_child(callee, 0) : NULL});
+    types[0] = callee_type(scope, callee);
+    bool is_valid = types[0] != NULL;
+    if (is_valid && types[0]->kind != TYPE_TYPE && (!types[0]->decl || types[0]->decl->kind == DECL_ABSTRACT)) {
+        diag_error(program->diags, callee->span, "in Mini only a function, a type or one struct can be callable");
+        return false;
+    }
+    for (size_t i = 1; i < call->children.count; i++) {
+        Parameter parameter;
+        if (!read_parameter(program, ast_child(call, i), &parameter))
+            return false;
+        types[i] = parameter_type(scope, &parameter);
+        VEC_PUSH(program->arena, method->parameters, parameter);
+        const char *fault = parameter_fault(method, i);
+        if (fault)
+            diag_error(program->diags, ast_child(call, i)->span, "%s", fault);
+        is_valid &= types[i] && !fault;
+    }
+    return is_valid;
+}
+
+void methods_define(Program *program, Ast *function, unsigned hints, uint32_t statement, TypeDecl *constructs)
+{
+    Ast *call = definition_call(function);
+    if (call->kind != AST_CALL)
+        return;
+    TypeScope scope = {.program = program, .diags = program->diags, .statement = statement};
+    Ast *header = ast_child(function, 0);
+    if (header->kind == AST_WHERE && !type_syntax_add_variables(&scope, header))
+        return;
+    header = inside(header, AST_WHERE);
+
+    Method *method = ARENA_NEW(program->arena, Method);
+    *method = (Method){.span = call->span, .statement = statement, .hints = hints, .constructs = constructs};
+    const Ast *name = inside(ast_child(call, 0), AST_CURLY);
+    method->name = name->text ? name->text : span_text(program->arena, name->span);
+    method->variables = scope.variables;
+    method->body = ast_child(function, 1);
+    method->return_type = header->kind == AST_ANNOTATION ? ast_child(header, 1) : NULL;
+    const Type *types[call->children.count];
+    if (!read_signature(&scope, method, call, types))
+        return;
+    method->signature = type_tuple(program->types, types, call->children.count);
+    add_to_table(program, method);
+    for (size_t i = 1; i < method->parameters.count; i++)
+        if (method->parameters.items[i].default_value)
+            define_shorter(program, method, types, i);
+}
+
+static void define_constructor(Program *program, TypeDecl *decl, uint32_t statement, const Type *callee, bool converts)
+{
+    Types *types = program->types;
+    Method *method = ARENA_NEW(program->arena, Method);
+    *method = (Method){.kind = METHOD_CONSTRUCTOR, .name = decl->name, .span = decl->span, .statement = statement};
+    method->variables = decl->parameters;
+    method->constructs = decl;
+    const Type *signature[decl->fields.count + 1];
+    for (size_t i = 0; i <= decl->fields.count; i++) {
+        signature[i] = i == 0 ? type_type(types, callee) : converts ? types->any : decl->fields.items[i - 1].type;
+        VEC_PUSH(program->arena, method->parameters, (Parameter){0});
+    }
+    method->signature = type_tuple(types, signature, decl->fields.count + 1);
+    VEC_PUSH(program->arena, program_table(program, signature[0])->methods, method);
+}
+
+static bool occurs_in(const Type *variable, const Type *type)
+{
+    VEC_EACH (const Type *, parameter, type->parameters)
+        if (parameter->has_variables && occurs_in(variable, parameter))
+            return true;
+    return type == variable;
+}
+
+/* `Point{T}(x, y)` converts its arguments. `Point(x::T, y::T)` exists if the fields decide every parameter. */
+void methods_define_default_constructors(Program *program, TypeDecl *decl, uint32_t statement)
+{
+    define_constructor(program, decl, statement, type_named(program->types, decl, decl->parameters.items), true);
+    VEC_EACH (const Type *, variable, decl->parameters) {
+        bool is_decided = false;
+        VEC_EACH (FieldDecl, field, decl->fields)
+            is_decided |= occurs_in(variable, field.type);
+        if (!is_decided)
+            return;
+    }
+    if (decl->fields.count)
+        define_constructor(program, decl, statement, type_named(program->types, decl, NULL), false);
+}

@@ -1,0 +1,40 @@
+#include "frontend/program.h"
+
+Binding *program_bind(Program *program, Namespace *names, BindingKind kind, const char *name, Span span)
+{
+    Binding *binding = ARENA_NEW(program->arena, Binding);
+    *binding = (Binding){.kind = kind, .name = name, .span = span};
+    map_put_name(program->arena, &names->by_name, name, binding);
+    VEC_PUSH(program->arena, names->bindings, binding);
+    if (kind == BINDING_GLOBAL) {
+        binding->global_id = (uint32_t)program->globals.count;
+        VEC_PUSH(program->arena, program->globals, binding);
+    }
+    return binding;
+}
+
+Binding *program_lookup_exported(const Program *program, const char *name)
+{
+    Binding *binding = map_get_name(&program->base.by_name, name);
+    return binding && name[0] != '_' && !binding->is_unexported ? binding : NULL;
+}
+
+Binding *program_lookup(const Program *program, const Ast *name)
+{
+    if (name->kind == AST_BASE_NAME || !span_is_users(name->span))
+        return map_get_name(&program->base.by_name, name->text);
+    Binding *own = map_get_name(&program->main.by_name, name->text);
+    return own ? own : program_lookup_exported(program, name->text);
+}
+
+MethodTable *program_table(Program *program, const Type *callee)
+{
+    bool constructs = callee->kind == TYPE_TYPE;
+    uintptr_t key[] = {constructs, (uintptr_t)(constructs ? type_parameter(callee, 0) : callee)->decl};
+    MethodTable *table = map_get(&program->tables, key, sizeof key);
+    if (!table) {
+        table = ARENA_NEW(program->arena, MethodTable);
+        map_put(program->arena, &program->tables, key, sizeof key, table);
+    }
+    return table;
+}

@@ -1,0 +1,125 @@
+/* program.h: what the prelude and the user's file declare: names, methods, and statements to run. */
+#ifndef MINIC_PROGRAM_H
+#define MINIC_PROGRAM_H
+
+#include "frontend/syntax/ast.h"
+#include "lang/base/diag.h"
+#include "lang/mir/mir.h"
+
+typedef enum {
+#define ARITHMETIC(name, operands, if_signed, if_unsigned, if_float)
+#define INTRINSIC(NAME, name, fewest, most) INTRINSIC_##NAME,
+#include "lang/mir/intrinsics.def"
+#undef ARITHMETIC
+#undef INTRINSIC
+    INTRINSIC_ARITHMETIC,
+    INTRINSIC_RUNTIME,
+} IntrinsicKind;
+
+typedef struct {
+    IntrinsicKind kind;
+    const char *name;
+    int fewest, most;
+    int if_signed, if_unsigned, if_float; /* Of ARITHMETIC: an Op, or -1. */
+    RuntimeCall runtime;
+} Intrinsic;
+
+typedef struct {
+    Ast *target; /* A NAME, a TUPLE to destructure, or NULL. */
+    Ast *type;   /* NULL if it has no annotation. */
+    Ast *default_value;
+    bool is_vararg;
+} Parameter;
+
+typedef enum {
+    METHOD_WRITTEN,
+    METHOD_FILLS_DEFAULTS, /* Stands for a written method with its last arguments left out. */
+    METHOD_CONSTRUCTOR,    /* One that Julia makes for a struct without an inner constructor. */
+    METHOD_STATEMENT,      /* A top-level statement, which is compiled as a function without arguments. */
+} MethodKind;
+
+typedef struct {
+    MethodKind kind;
+    const char *name;
+    Span span;
+    uint32_t statement; /* Top-level statements count from 1; all of the prelude is 0. */
+    unsigned hints;
+    const Type *signature;     /* A tuple of the callee's type and the arguments'. */
+    TypeList variables;        /* Its static parameters. */
+    VEC(Parameter) parameters; /* The callee is the first. */
+    AstList defaults;          /* Of METHOD_FILLS_DEFAULTS: the arguments that it adds. */
+    Ast *body, *return_type;
+    TypeDecl *constructs; /* What `new` makes. */
+    struct HirFunction *code;
+} Method;
+
+typedef VEC(Method *) MethodList;
+
+/* The methods for one kind of callee: a function, the constructors of a type, or calls of its values. */
+typedef struct {
+    MethodList methods;
+    const Intrinsic *intrinsic;
+} MethodTable;
+
+typedef enum {
+    BINDING_FUNCTION,
+    BINDING_TYPE,
+    BINDING_EXPRESSION, /* A `const` of the prelude, which is evaluated wherever it is used. */
+    BINDING_GLOBAL,
+} BindingKind;
+
+typedef struct {
+    BindingKind kind;
+    const char *name;
+    Span span;
+    uint32_t statement; /* The first that defines or assigns it. */
+    bool is_unexported;
+    const Type *type; /* A function's own type; the type that is named; a global's declared type, or NULL. */
+    Ast *definition;  /* A type's declaration; the value of a constant, or of a global that is assigned once. */
+    bool is_resolving;
+
+    /* Of a global. */
+    uint32_t global_id;
+    bool is_const;
+    Ast *annotation;
+    unsigned assignments;
+    Method *initializer;    /* Of the prelude's globals: runs before the program, if the program needs it. */
+    uint32_t segments;      /* How many top-level assignments are certain to run. Each starts a segment. */
+    uint32_t assigned_from; /* The statement that holds the first of them. */
+} Binding;
+
+typedef struct {
+    Map by_name;
+    VEC(Binding *) bindings;
+} Namespace;
+
+typedef struct {
+    Arena *arena;
+    Diagnostics *diags;
+    Types *types;
+    Namespace base, main;
+    Map tables;
+    MethodList user_methods, statements;
+    VEC(Binding *) globals;
+    uint32_t statement_count;
+} Program;
+
+/* Reports what is wrong with the declarations. Bodies are looked at only once inference reaches them. */
+Program *program_declare(Arena *arena, Diagnostics *diags, AstList prelude, Ast *user);
+
+Binding *program_bind(Program *program, Namespace *names, BindingKind kind, const char *name, Span span);
+/* What a NAME or a BASE_NAME means outside any local scope, or NULL. */
+Binding *program_lookup(const Program *program, const Ast *name);
+/* The same in the prelude alone, as users see it. */
+Binding *program_lookup_exported(const Program *program, const char *name);
+
+/* The table for callees of this type or pattern. `(::Type{T})(x)` has one of its own, that of Type{Any}. */
+MethodTable *program_table(Program *program, const Type *callee);
+
+/* The method has a hidden parameter for the line to blame, since the user did not write its body. */
+static inline bool method_is_library(const Method *method)
+{
+    return method->kind == METHOD_CONSTRUCTOR || !span_is_users(method->span);
+}
+
+#endif
