@@ -25,6 +25,9 @@ void struct_declare(Program *program, Binding *binding)
     AstKind kind = binding->definition->kind;
     DeclKind decl_kind = kind == AST_ABSTRACT ? DECL_ABSTRACT : kind == AST_STRUCT ? DECL_STRUCT : DECL_MUTABLE;
     const char *name = binding->is_unexported ? arena_printf(program->arena, "Base.%s", binding->name) : binding->name;
+    /* The type of π prints with a symbol for a parameter, which Mini has no way to write. */
+    if (!span_is_users(binding->span) && strcmp(name, "_Pi") == 0)
+        name = "Irrational{:π}";
     TypeDecl *decl = type_declare(types, decl_kind, name, types->any);
     decl->span = binding->span;
     decl->is_array_header = !span_is_users(decl->span) && strcmp(name, "Array") == 0;

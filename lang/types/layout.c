@@ -20,14 +20,14 @@ static void add_leaf(Types *types, Layout *layout, Leaf leaf)
 }
 
 /* Parts follow one another as in C, each at a multiple of its alignment. */
-static void add_part(Types *types, Layout *layout, const Type *type, const char *step, bool in_union)
+static void add_part(Types *types, Layout *layout, const Type *type, const char *name, bool in_union)
 {
     const Layout *inner = layout_of(types, type);
     uint32_t offset = align_up(layout->size, inner->alignment);
-    VEC_PUSH(types->arena, layout->parts, (Part){type, offset, layout->leaves.count});
+    VEC_PUSH(types->arena, layout->parts, (Part){name, type, offset, layout->leaves.count});
     VEC_EACH (Leaf, leaf, inner->leaves) {
         leaf.offset += offset;
-        leaf.path = arena_printf(types->arena, "%s%s", step, leaf.path);
+        leaf.path = arena_printf(types->arena, ".%s%s", name, leaf.path);
         leaf.in_union |= in_union;
         VEC_PUSH(types->arena, layout->leaves, leaf);
     }
@@ -44,8 +44,7 @@ static void add_fields(Types *types, Layout *layout, const Type *type)
         /* The underscore that hides a field of the prelude from users is no part of its name in a dump. */
         if (name && name[0] == '_' && !span_is_users(type->decl->span))
             name++;
-        const char *step = name ? arena_printf(types->arena, ".%s", name) : arena_printf(types->arena, ".%zu", i + 1);
-        add_part(types, layout, type_field(types, type, i), step, false);
+        add_part(types, layout, type_field(types, type, i), name ? name : arena_printf(types->arena, "%zu", i + 1), false);
     }
 }
 
@@ -64,7 +63,7 @@ const Layout *layout_of(Types *types, const Type *type)
         add_leaf(types, layout,
                  (Leaf){.type = types->uint32, .scalar = SCALAR_I32, .path = ".selector", .is_selector = true});
         VEC_EACH (const Type *, member, type->parameters)
-            add_part(types, layout, member, arena_printf(types->arena, ".(%s)", type_name(types->arena, member)), true);
+            add_part(types, layout, member, arena_printf(types->arena, "(%s)", type_name(types->arena, member)), true);
     } else if (type->depth <= TYPE_DEPTH_LIMIT) {
         add_fields(types, layout, type);
     }

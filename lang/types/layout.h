@@ -19,6 +19,7 @@ typedef struct {
 
 /* A field, a tuple element or a union member. */
 typedef struct {
+    const char *name;
     const Type *type;
     uint32_t offset;
     size_t first_leaf;

@@ -1,0 +1,157 @@
+/* emit_cases.c: an operation on unions tests their selectors, runs the one case that fits, and merges the results. */
+#include "frontend/emit.h"
+
+static Bundle emit_failure(Emitter *emitter, const Failure *failure)
+{
+    /* The text goes in as a value, since a `%` in it is no mark. */
+    Bundle text = bundle_constant(emitter, value_string(emitter->types, failure->message));
+    emit_throw(emitter, arena_printf(emitter->arena, "%s: %%", failure->exception), &text, 1);
+    return (Bundle){0};
+}
+
+static Bundle emit_method_call(Emitter *emitter, Instance *callee, BundleList values, unsigned flags)
+{
+    Inst *site = method_is_library(callee->method) ? emit_site(emitter) : NULL;
+    Inst *call = build_inst(&emitter->builder, OP_CALL, scalar_type(SCALAR_VOID), 0, NULL);
+    call->callee = callee->function;
+    call->flags = flags;
+    VEC_EACH (Bundle, value, values)
+        for (size_t i = 0; i < bundle_size(emitter, value); i++)
+            mir_add_operand(call, value.leaves[i]);
+    if (site)
+        mir_add_operand(call, site);
+    Bundle result = bundle_new(emitter, callee->result.value.type);
+    VEC_EACH (ResultType, type, callee->function->results) {
+        Inst *leaf = result.leaves[type_index] = build_inst(&emitter->builder, OP_RESULT, type.type, 1, &call);
+        leaf->index = (uint32_t)type_index;
+        leaf->flags = type.maybe_null ? FLAG_MAYBE_NULL : 0;
+    }
+    return result;
+}
+
+static Bundle emit_call(Emitter *emitter, const HirInst *inst, const Case *outcome, const Bundle *operands)
+{
+    BundleList values = {0};
+    VEC_EACH (HirInst *, operand, inst->operands) {
+        Bundle value = operands[operand_index];
+        if (operand->op != HIR_SPLAT)
+            VEC_PUSH(emitter->arena, values, value);
+        for (size_t i = 0; operand->op == HIR_SPLAT && i < value.type->parameters.count; i++)
+            VEC_PUSH(emitter->arena, values, bundle_part(emitter, value, i));
+    }
+    if (outcome->callee)
+        return emit_method_call(emitter, outcome->callee, values, inst->flags);
+    Bundle arguments[outcome->arguments.count + 1];
+    VEC_EACH (Value, argument, outcome->arguments) {
+        int source = outcome->sources[argument_index];
+        arguments[argument_index] = source < 0 ? bundle_constant(emitter, argument) : values.items[source];
+    }
+    return emit_intrinsic(emitter, outcome, arguments, inst->flags);
+}
+
+static Bundle emit_operation(Emitter *emitter, const HirInst *inst, const Case *outcome, const Bundle *operands)
+{
+    if (outcome->failure)
+        return emit_failure(emitter, outcome->failure);
+    switch (inst->op) {
+    case HIR_CALL: return emit_call(emitter, inst, outcome, operands);
+    case HIR_GET_FIELD: return emit_get_field(emitter, operands[0], outcome->field);
+    case HIR_NEW: return emit_new(emitter, outcome->result.type, operands + 1, inst->operands.count - 1);
+    case HIR_SET_FIELD: emit_set_field(emitter, operands[0], outcome->field, operands[1]); break;
+    case HIR_DEFINED:
+    case HIR_CONDITION:
+    case HIR_SPLAT: return operands[0];
+    default: break;
+    }
+    return bundle_new(emitter, outcome->result.type);
+}
+
+static Bundle operand_of(const Emitter *emitter, const HirInst *inst, size_t index)
+{
+    return emitter->values[inst->operands.items[index]->id];
+}
+
+static Bundle emit_case(Emitter *emitter, const HirInst *inst, const Case *outcome)
+{
+    Bundle operands[inst->operands.count + 1];
+    for (size_t i = 0; i < inst->operands.count; i++)
+        operands[i] = bundle_convert(emitter, operand_of(emitter, inst, i), outcome->operands[i].type);
+    Bundle result = emit_operation(emitter, inst, outcome, operands);
+    if (!value_is_bottom(outcome->result))
+        return outcome->result.is_constant ? bundle_constant(emitter, outcome->result) : result;
+    if (emitter->builder.block)
+        emit_unreachable(emitter);
+    return (Bundle){0};
+}
+
+static Inst *case_applies(Emitter *emitter, const HirInst *inst, const Case *outcome)
+{
+    Inst *all = NULL;
+    for (size_t i = 0; i < inst->operands.count; i++)
+        all = emit_both(emitter, all, bundle_is(emitter, operand_of(emitter, inst, i), outcome->operands[i].type));
+    return all;
+}
+
+/* A question such as `x === nothing` is answered by the selectors alone. */
+static Bundle emit_question(Emitter *emitter, const HirInst *inst, const Fact *fact)
+{
+    Inst *any = NULL;
+    VEC_EACH (Case, outcome, fact->cases) {
+        Inst *applies = outcome.result.bits ? case_applies(emitter, inst, &outcome) : NULL;
+        any = any && applies ? build_binary(&emitter->builder, OP_OR, any, applies) : any ? any : applies;
+    }
+    return bundle_of(emitter, fact->value.type, any ? any : build_bool(&emitter->builder, false));
+}
+
+static bool is_question(const Emitter *emitter, const Fact *fact)
+{
+    VEC_EACH (Case, outcome, fact->cases)
+        if (!outcome.intrinsic || !outcome.result.is_constant)
+            return false;
+    return fact->value.type == emitter->types->bool_type;
+}
+
+/* A variable that is certainly defined, or a splat of tuples, is its operand whichever member that is. */
+static bool passes_through(const HirInst *inst, const Fact *fact)
+{
+    VEC_EACH (Case, outcome, fact->cases)
+        if (outcome.failure)
+            return false;
+    return inst->op == HIR_DEFINED || inst->op == HIR_SPLAT;
+}
+
+Bundle emit_cases(Emitter *emitter, const HirInst *inst)
+{
+    const Fact *fact = &emitter->instance->facts[inst->id];
+    Function *function = emitter->instance->function;
+    if (passes_through(inst, fact))
+        return operand_of(emitter, inst, 0);
+    if (fact->cases.count == 1)
+        return emit_case(emitter, inst, &fact->cases.items[0]);
+    if (is_question(emitter, fact))
+        return emit_question(emitter, inst, fact);
+
+    Block *merge = NULL;
+    Bundle merged = {0};
+    VEC_EACH (Case, outcome, fact->cases) {
+        Block *otherwise = NULL;
+        if (outcome_index + 1 < fact->cases.count) {
+            Block *chosen = mir_new_block(function);
+            otherwise = mir_new_block(function);
+            build_branch(&emitter->builder, case_applies(emitter, inst, &outcome), chosen, otherwise);
+            emitter->builder.block = chosen;
+        }
+        Bundle result = emit_case(emitter, inst, &outcome);
+        if (result.type && !merge) {
+            merge = mir_new_block(function);
+            merged = bundle_phi(emitter, merge, fact->value.type, NULL);
+        }
+        if (result.type) {
+            bundle_add_to_phi(emitter, merged, result);
+            build_jump(&emitter->builder, merge);
+        }
+        emitter->builder.block = otherwise;
+    }
+    emitter->builder.block = merge;
+    return merged;
+}
