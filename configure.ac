@@ -9,7 +9,8 @@ AC_PROG_CC
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_LEX([noyywrap])
-AC_PROG_YACC
+dnl Not `bison -y`, which keeps to POSIX and so refuses typed values.
+AC_CHECK_PROG([YACC], [bison], [bison -o y.tab.c])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 WARNING_CFLAGS="-Wall -Wextra"

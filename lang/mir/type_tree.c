@@ -11,17 +11,6 @@
 #include "lang/base/text.h"
 #include "lang/mir/access.h"
 
-const char *region_name(Region region)
-{
-    switch (region) {
-    case REGION_DATA: return "data";
-    case REGION_METADATA: return "metadata";
-    case REGION_CONST: return "const";
-    case REGION_STACK: return "stack";
-    case REGION_GCFRAME: return "gcframe";
-    }
-    compiler_fault("%d is not one region", region);
-}
 
 static const struct {
     const char *name;
