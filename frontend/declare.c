@@ -98,9 +98,9 @@ static void bind_global(Declarer *declarer, Mention mention, uint32_t statement)
                         strcmp(span_text(diags->arena, mention.annotation->span),
                                span_text(diags->arena, binding->annotation->span)) == 0;
     if (mention.annotation && !repeats_type && (binding->assignments || binding->annotation)) {
-        Diag *error = diag_error(diags, mention.name->span,
-                                 "the type of global `%s` must be declared once, above every assignment to it",
-                                 binding->name);
+        Diag *error =
+            diag_error(diags, mention.name->span,
+                       "the type of global `%s` must be declared once, above every assignment to it", binding->name);
         diag_note(diags, error, binding->span, "`%s` first appears here", binding->name);
     }
     if (mention.annotation)
@@ -210,7 +210,8 @@ static void bind_imports(Declarer *declarer, const Ast *node)
         Binding *binding = name->text[0] == '_' ? NULL : map_get_name(&program->base.by_name, name->text);
         Binding *own = map_get_name(&program->main.by_name, name->text);
         if (!binding)
-            diag_error(program->diags, name->span, "%s", unknown_name_message(program, (Nearest){.wanted = name->text}));
+            diag_error(program->diags, name->span, "%s",
+                       unknown_name_message(program, (Nearest){.wanted = name->text}));
         else if (own && own != binding)
             report_clash(declarer, name, own);
         else if (node->kind == AST_IMPORT)

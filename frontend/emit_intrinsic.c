@@ -88,7 +88,8 @@ static Inst *emit_scalar(Emitter *emitter, const Case *outcome, const Bundle *ar
     case INTRINSIC_CAST:
     case INTRINSIC_BITCAST: {
         Op op = outcome->intrinsic->kind == INTRINSIC_CAST ? (Op)cast_op(last, outcome->result.type) : OP_BITCAST;
-        return scalar_of(last) == result ? arguments[1].leaves[0] : build_unary(builder, op, result, arguments[1].leaves[0]);
+        return scalar_of(last) == result ? arguments[1].leaves[0]
+                                         : build_unary(builder, op, result, arguments[1].leaves[0]);
     }
     case INTRINSIC_NOT: return emit_not(emitter, arguments[0].leaves[0]);
     case INTRINSIC_IDENTICAL: return emit_identical(emitter, arguments[0], arguments[1]);
@@ -124,7 +125,9 @@ Bundle emit_intrinsic(Emitter *emitter, const Case *outcome, const Bundle *argum
     case INTRINSIC_CHECK_BOUNDS:
         emit_bounds_check(emitter, arguments[0].leaves[0], arguments[1].leaves[0], flags);
         return bundle_new(emitter, result);
-    case INTRINSIC_THROW: emit_throw(emitter, outcome->arguments.items[0].text, arguments + 1, count - 1); return (Bundle){0};
+    case INTRINSIC_THROW:
+        emit_throw(emitter, outcome->arguments.items[0].text, arguments + 1, count - 1);
+        return (Bundle){0};
     default: return bundle_of(emitter, result, emit_scalar(emitter, outcome, arguments, flags));
     }
 }

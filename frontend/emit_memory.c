@@ -137,7 +137,8 @@ static Memory global_memory(Emitter *emitter, const Binding *binding, bool is_fl
 {
     GlobalStorage *storage = &emitter->globals[binding->global_id];
     Global **global = is_flag ? &storage->is_assigned : &storage->value;
-    const Type *type = is_flag ? emitter->types->bool_type : emitter->inference->globals[binding->global_id].all.value.type;
+    const Type *type =
+        is_flag ? emitter->types->bool_type : emitter->inference->globals[binding->global_id].all.value.type;
     if (!*global) {
         const char *name = is_flag ? arena_printf(emitter->arena, "%s is assigned", binding->name) : binding->name;
         *global = ARENA_NEW(emitter->arena, Global);
@@ -147,7 +148,9 @@ static Memory global_memory(Emitter *emitter, const Binding *binding, bool is_fl
     }
     Inst *base = build_inst(&emitter->builder, OP_GLOBAL, scalar_type(SCALAR_REF), 0, NULL);
     base->global = *global;
-    return (Memory){.base = base, .layout = (*global)->layout, .paths = tbaa_global(&emitter->tbaa, *global, type),
+    return (Memory){.base = base,
+                    .layout = (*global)->layout,
+                    .paths = tbaa_global(&emitter->tbaa, *global, type),
                     .region = REGION_DATA};
 }
 
@@ -190,7 +193,8 @@ void emit_set_global(Emitter *emitter, const Binding *binding, Bundle value)
 {
     const GlobalCells *cells = &emitter->inference->globals[binding->global_id];
     if (has_storage(emitter, cells->all.value))
-        store(emitter, global_memory(emitter, binding, false), bundle_convert(emitter, value, cells->all.value.type), 0);
+        store(emitter, global_memory(emitter, binding, false), bundle_convert(emitter, value, cells->all.value.type),
+              0);
     if (cells->may_be_unassigned)
         access_leaf(emitter, global_memory(emitter, binding, true), 0, build_bool(&emitter->builder, true));
 }

@@ -48,7 +48,7 @@ struct Instance {
     uint32_t world; /* It sees the methods defined before this statement. */
     Span blame;     /* The user's call that first led here. */
     Cell result;
-    Fact *facts; /* By instruction. */
+    Fact *facts;                 /* By instruction. */
     bool *is_reached, *is_stale; /* By block. */
     uint32_t first_stale;
     bool is_running, is_queued;
@@ -119,9 +119,9 @@ int cast_op(const Type *from, const Type *to);
 const Type *runtime_type(const Types *types, char letter);
 
 /* Visits the instructions that inference has reached. */
-#define INSTANCE_EACH(inst, instance)                                       \
-    VEC_EACH (HirBlock *, inst##_block, (instance)->code->blocks)           \
-        VEC_EACH (HirInst *, inst, inst##_block->insts)                     \
+#define INSTANCE_EACH(inst, instance)                             \
+    VEC_EACH (HirBlock *, inst##_block, (instance)->code->blocks) \
+        VEC_EACH (HirInst *, inst, inst##_block->insts)           \
             if ((instance)->facts[inst->id].is_reached)
 
 /* `span`, unless that is in the library, where the user's call takes the blame. */

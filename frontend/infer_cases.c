@@ -131,8 +131,9 @@ static void infer_apply_type(Inference *inference, const HirInst *inst, Case *ou
             return;
         }
     }
-    Applied applied = inst->op == HIR_BOUND ? (Applied){.type = type_hole(inference->types, parts[0])}
-                                            : type_apply(inference->types, parts[0], parts + 1, inst->operands.count - 1);
+    Applied applied = inst->op == HIR_BOUND
+                          ? (Applied){.type = type_hole(inference->types, parts[0])}
+                          : type_apply(inference->types, parts[0], parts + 1, inst->operands.count - 1);
     if (applied.type)
         outcome->result = value_of_parameter(inference->types, applied.type);
     else

@@ -70,7 +70,8 @@ static Value infer_arithmetic(const Types *types, int op, ValueList arguments)
     VEC_EACH (Value, argument, arguments)
         if (argument.type != type || op < 0 || scalar_of(type) == SCALAR_VOID)
             return invalid;
-    return fold(op, op_info((Op)op)->traits & TRAIT_COMPARES ? types->bool_type : type, arguments.items, arguments.count);
+    return fold(op, op_info((Op)op)->traits & TRAIT_COMPARES ? types->bool_type : type, arguments.items,
+                arguments.count);
 }
 
 static Value infer_cast(const Value *arguments, bool keeps_bits)
@@ -162,7 +163,7 @@ static Value infer_about_type(Inference *inference, uint32_t world, Case *outcom
         if (holds_type_value(type))
             return refuse_type_of_type(inference, outcome);
         return value_string(types, type_is(type, DECL_FUNCTION) ? type->decl->name
-                                                                 : type_name_before(inference->arena, type, world));
+                                                                : type_name_before(inference->arena, type, world));
     case INTRINSIC_SIZEOF:
         if (type_is(type, DECL_MUTABLE) && is_stored && !type_fields_fault(types, type))
             return value_constant(types->int64, layout_of_contents(types, type)->size);
@@ -225,7 +226,8 @@ static Value infer_refuse(Inference *inference, Case *outcome)
         else if (value.text)
             text_append(&message, value.text);
         else
-            text_append(&message, type_name(inference->arena, value_as_type(value) ? value_as_type(value) : value.type));
+            text_append(&message,
+                        type_name(inference->arena, value_as_type(value) ? value_as_type(value) : value.type));
     }
     case_fail(inference, outcome, FAILS_TO_COMPILE, NULL, "%s", text_string(&message));
     return outcome->result;
@@ -261,7 +263,8 @@ static Value infer_by_kind(Inference *inference, uint32_t world, Case *outcome)
     case INTRINSIC_RUNTIME: return infer_runtime(types, intrinsic->runtime, list);
     case INTRINSIC_ADD_NO_WRAP: return infer_arithmetic(types, OP_ADD, list);
     case INTRINSIC_NOT: {
-        Value both[] = {arguments[0], value_constant(arguments[0].type, scalar_zero_extend(scalar_of(arguments[0].type), UINT64_MAX))};
+        Value both[] = {arguments[0], value_constant(arguments[0].type,
+                                                     scalar_zero_extend(scalar_of(arguments[0].type), UINT64_MAX))};
         return infer_arithmetic(types, OP_XOR, (ValueList){.items = both, .count = 2});
     }
     case INTRINSIC_CAST:
@@ -269,7 +272,8 @@ static Value infer_by_kind(Inference *inference, uint32_t world, Case *outcome)
     case INTRINSIC_SELECT:
         if (arguments[0].type != types->bool_type)
             return invalid;
-        return arguments[0].is_constant ? arguments[2 - arguments[0].bits] : value_join(types, arguments[1], arguments[2]);
+        return arguments[0].is_constant ? arguments[2 - arguments[0].bits]
+                                        : value_join(types, arguments[1], arguments[2]);
     case INTRINSIC_IDENTICAL:
     case INTRINSIC_NOT_IDENTICAL:
         return infer_identical(types, arguments[0], arguments[1], intrinsic->kind == INTRINSIC_IDENTICAL);

@@ -187,7 +187,8 @@ HirInst *lower_array_literal(Lowerer *lowerer, const Ast *node)
 {
     HirList items = {0};
     if (node->children.count < (node->kind == AST_VECTOR ? 1 : 2))
-        return lower_refusal(lowerer, "`[]` is a `Vector{Any}`, which is not part of Mini; name the type, as in `Int[]`");
+        return lower_refusal(lowerer,
+                             "`[]` is a `Vector{Any}`, which is not part of Mini; name the type, as in `Int[]`");
     if (node->kind == AST_VECTOR) {
         bool has_splat = false;
         VEC_EACH (Ast *, item, node->children)

@@ -229,7 +229,8 @@ static HirInst *load_place(Lowerer *lowerer, Place place)
 
 static void destructure(Lowerer *lowerer, const Ast *targets, HirInst *value)
 {
-    HirInst *items = lower_base_call(lowerer, "_unpack", 2, value, lower_val(lowerer, (int64_t)targets->children.count));
+    HirInst *items =
+        lower_base_call(lowerer, "_unpack", 2, value, lower_val(lowerer, (int64_t)targets->children.count));
     HirList values = {0};
     for (size_t i = 1; i <= targets->children.count; i++)
         VEC_PUSH(lowerer->arena, values, lower_base_call(lowerer, "_getfield", 2, items, lower_int(lowerer, i)));

@@ -46,8 +46,9 @@ static void add_to_table(Program *program, Method *method)
         const Method *earlier = table->methods.items[i];
         if (earlier->kind == METHOD_CONSTRUCTOR || !same_signature(program->types, earlier, method))
             continue;
-        Diag *error = diag_error(program->diags, method->span,
-                                 "redefining a method of `%s` is not part of Mini; rename one of the two", method->name);
+        Diag *error =
+            diag_error(program->diags, method->span,
+                       "redefining a method of `%s` is not part of Mini; rename one of the two", method->name);
         diag_note(program->diags, error, earlier->span, "the same signature is already defined %s",
                   span_is_users(earlier->span) ? "here" : "in Mini's library");
         return;
@@ -129,7 +130,8 @@ static void define_shorter(Program *program, const Method *full, const Type *con
     for (size_t i = given; i < full->parameters.count && parameters[i].default_value; i++) {
         VEC_PUSH(program->arena, method->defaults, parameters[i].default_value);
         for (size_t earlier = given; earlier < i; earlier++)
-            must_wait |= parameters[earlier].target && mentions(parameters[i].default_value, parameters[earlier].target);
+            must_wait |=
+                parameters[earlier].target && mentions(parameters[i].default_value, parameters[earlier].target);
     }
     if (must_wait)
         method->defaults.count = 1;

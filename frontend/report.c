@@ -40,7 +40,8 @@ static bool summarise(Instance *instance)
 {
     bool changed = false;
     bool can_be_doomed = !is_library(instance) || value_is_bottom(instance->result.value);
-    INSTANCE_EACH (inst, instance) {
+    INSTANCE_EACH(inst, instance)
+    {
         const Fact *fact = &instance->facts[inst->id];
         if (!instance->refusal && refusal_in(fact)) {
             instance->refusal = refusal_in(fact);
@@ -103,7 +104,8 @@ static void report_certain(Inference *inference, Instance *instance, Instance *c
     if (instance->is_being_reported)
         return;
     instance->is_being_reported = true;
-    INSTANCE_EACH (inst, instance) {
+    INSTANCE_EACH(inst, instance)
+    {
         const Fact *fact = &instance->facts[inst->id];
         if (!is_certain_to_fail(fact))
             continue;
@@ -132,8 +134,9 @@ static void report_early_use(Inference *inference, Instance *instance, const Hir
                                !program_lookup_exported(inference->program, binding->name);
     if (is_left_to_run_time)
         return;
-    Failure failure = {.message = arena_printf(inference->arena, "`%s` is used before its definition on line %u has run",
-                                               binding->name, span_line(binding->span))};
+    Failure failure = {.message =
+                           arena_printf(inference->arena, "`%s` is used before its definition on line %u has run",
+                                        binding->name, span_line(binding->span))};
     report(inference, instance, inst, &failure);
 }
 
@@ -151,7 +154,8 @@ void report_errors(Inference *inference)
     VEC_EACH (Instance *, instance, inference->live) {
         if (is_library(instance))
             continue;
-        INSTANCE_EACH (inst, instance) {
+        INSTANCE_EACH(inst, instance)
+        {
             report_early_use(inference, instance, inst);
             if (refusal_in(&instance->facts[inst->id]))
                 report(inference, instance, inst, refusal_in(&instance->facts[inst->id]));

@@ -58,9 +58,7 @@ void scope_collect(Arena *arena, Ast *node, MentionList *mentions)
     case AST_GENERATOR:
     case AST_STRUCT:
     case AST_MUTABLE_STRUCT: break;
-    default:
-        VEC_EACH (Ast *, child, node->children)
-            scope_collect(arena, child, mentions);
+    default: VEC_EACH (Ast *, child, node->children) scope_collect(arena, child, mentions);
     }
 }
 

@@ -155,6 +155,7 @@ Tbaa tbaa_start(Types *types, TypeTree *tree)
 {
     Tbaa tbaa = {.types = types, .tree = tree};
     const TypeNode *slot = add_node(&tbaa, "root slot", (TypeNode){0});
-    tree->root_slot = add_path(&tbaa, (TypePath){.name = slot->name, .base = slot, .scalar = slot, .julia = JULIA_GCFRAME});
+    tree->root_slot =
+        add_path(&tbaa, (TypePath){.name = slot->name, .base = slot, .scalar = slot, .julia = JULIA_GCFRAME});
     return tbaa;
 }

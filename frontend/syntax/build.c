@@ -118,6 +118,8 @@ static void mark_keywords(const Ast *list)
 
 Ast *build_application(Builder *builder, AstKind kind, Span span, Ast *head, Ast *list)
 {
+    if (kind == AST_CALL && head->kind == AST_COLON)
+        head = ast_new_named(builder->arena, AST_NAME, head->span, ":");
     if (kind == AST_CALL && (head->kind == AST_INTEGER || head->kind == AST_FLOAT || head->kind == AST_BOOL))
         diag_error(builder->diags, span, "a number cannot be called; to multiply, write `*`");
     mark_keywords(list);

@@ -44,7 +44,8 @@ static void add_fields(Types *types, Layout *layout, const Type *type)
         /* The underscore that hides a field of the prelude from users is no part of its name in a dump. */
         if (name && name[0] == '_' && !span_is_users(type->decl->span))
             name++;
-        add_part(types, layout, type_field(types, type, i), name ? name : arena_printf(types->arena, "%zu", i + 1), false);
+        add_part(types, layout, type_field(types, type, i), name ? name : arena_printf(types->arena, "%zu", i + 1),
+                 false);
     }
 }
 
