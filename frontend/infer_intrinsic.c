@@ -162,8 +162,7 @@ static Value infer_about_type(Inference *inference, uint32_t world, Case *outcom
     case INTRINSIC_TYPE_NAME:
         if (holds_type_value(type))
             return refuse_type_of_type(inference, outcome);
-        return value_string(types, type_is(type, DECL_FUNCTION) ? type->decl->name
-                                                                : type_name_before(inference->arena, type, world));
+        return value_string(types, type_name_before(inference->arena, type, world));
     case INTRINSIC_SIZEOF:
         if (type_is(type, DECL_MUTABLE) && is_stored && !type_fields_fault(types, type))
             return value_constant(types->int64, layout_of_contents(types, type)->size);
@@ -289,13 +288,16 @@ static Value infer_by_kind(Inference *inference, uint32_t world, Case *outcome)
     case INTRINSIC_TYPEASSERT: return second ? infer_typeassert(inference, outcome, arguments[0], second) : invalid;
     case INTRINSIC_FIELD_TYPE:
     case INTRINSIC_FIELD_COUNT:
-    case INTRINSIC_TYPE_NAME:
     case INTRINSIC_SIZEOF:
     case INTRINSIC_INLINE_SIZE:
     case INTRINSIC_IS_MUTABLE:
     case INTRINSIC_IS_BITS:
     case INTRINSIC_IS_CONCRETE:
     case INTRINSIC_SUPERTYPE: return first ? infer_about_type(inference, world, outcome, first) : invalid;
+    case INTRINSIC_TYPE_NAME:
+        if (type_is(arguments[0].type, DECL_FUNCTION))
+            return value_string(types, arguments[0].type->decl->name);
+        return first ? infer_about_type(inference, world, outcome, first) : invalid;
     case INTRINSIC_BUFFER_NEW:
         return first && arguments[1].type == types->int64 ? infer_buffer_new(inference, outcome, first) : invalid;
     case INTRINSIC_BUFFER_LOAD:
