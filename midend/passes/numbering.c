@@ -119,8 +119,9 @@ static void learn_from_branch(Numbering *numbering, const Inst *condition, bool 
         return;
     Inst *operands[] = {mir_operand(condition, 0), mir_operand(condition, 1)};
     /* Not for an i64, which may be a length: a bounds check has to mean the same on both sides of the branch. */
+    /* For selectors. Knowing a length here could fold a check away, and hoisting would take its load to be safe. */
     if (condition->op == (holds ? OP_EQ : OP_NE) && operands[1]->op == OP_CONST &&
-        operands[1]->type.scalar != SCALAR_REF && operands[1]->type.scalar != SCALAR_I64)
+        operands[1]->type.scalar == SCALAR_I32 && operands[1]->type.scalar != SCALAR_I64)
         learn(numbering, operands[0], operands[1], block);
     Inst opposite = {.op = condition->op, .type = condition->type, .operands = {operands, 2, 2}};
     if (peephole_negate(&opposite.op, &operands[0], &operands[1])) {
