@@ -15,4 +15,7 @@ libminic_a_SOURCES += \
 	backend/link.c \
 	lang/mir/type_tree.c \
 	midend/passes/fragile.c midend/passes/fragile.h \
-	midend/passes/gc_frame.c midend/passes/gc_frame.h
+	midend/passes/gc_frame.c midend/passes/gc_frame.h \
+	midend/passes/tail_recursion.c midend/passes/tail_recursion.h
+
+unit_tests_SOURCES += tests/unit/type_tree_test.c tests/unit/llvm_alias_test.c
