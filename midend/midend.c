@@ -10,6 +10,7 @@
 #include "midend/passes/loop_passes.h"
 #include "midend/passes/simplify.h"
 #include "midend/passes/stack_alloc.h"
+#include "midend/passes/tail_recursion.h"
 
 static void finish_pass(Compilation *compilation, const Module *module, const char *pass)
 {
@@ -62,6 +63,10 @@ static void simplify_program(Compilation *compilation, Module *module)
     propagate_arguments(module);
     remove_unreachable_functions(module);
     finish_pass(compilation, module, "constants");
+    VEC_EACH (Function *, function, module->functions)
+        if (tail_recursion_to_loop(function))
+            simplify_function(function);
+    finish_pass(compilation, module, "tail recursion");
 }
 
 /* What spends the answers. Stack allocation is last because more sizes are constants by then. */
