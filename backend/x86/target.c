@@ -37,8 +37,8 @@ LLVMTargetMachineRef x86_target_machine(const char *cpu, LLVMCodeGenOptLevel lev
 bool x86_knows_cpu(const char *cpu)
 {
     int ends[2], saved = dup(STDERR_FILENO);
-    if (pipe2(ends, O_NONBLOCK) != 0)
-        compiler_fault("cannot make a pipe");
+    if (saved < 0 || pipe2(ends, O_NONBLOCK) != 0)
+        return true; /* LLVM will still complain, if it can. */
     dup2(ends[1], STDERR_FILENO);
     LLVMDisposeTargetMachine(x86_target_machine(cpu, LLVMCodeGenLevelNone));
     dup2(saved, STDERR_FILENO);

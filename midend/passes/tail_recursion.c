@@ -90,7 +90,7 @@ static bool is_tail_call(const Inst *call, InstList returned, Op *op, bool *depe
 
 typedef struct {
     Block *header;
-    InstList params; /* The phi that stands for each. */
+    Inst **params; /* The phi that stands for each. */
     Inst *trips_left, *accumulator;
     Op op;
 } Cycle;
@@ -111,15 +111,16 @@ static Cycle open_cycle(Arena *scratch, Function *function, Op op)
     Cycle cycle = {.header = mir_split_block(first), .op = op};
     cycle.header->loop_span = function->span;
 
-    VEC_EACH (Inst *, param, function->params)
-        VEC_PUSH(scratch, cycle.params, start_phi(cycle.header, param));
+    cycle.params = ARENA_ARRAY(scratch, Inst *, function->params.count);
+    VEC_EACH (Inst *, param, function->params) {
+        cycle.params[param_index] = start_phi(cycle.header, param);
+        cycle.params[param_index]->variable = param->variable;
+    }
     VEC_EACH (Block *, block, function->blocks)
         MIR_EACH_INST (inst, block)
             VEC_EACH (const Inst *, operand, inst->operands)
-                if (operand->op == OP_PARAM && inst != cycle.params.items[operand->index])
-                    inst->operands.items[operand_index] = cycle.params.items[operand->index];
-    VEC_EACH (const Inst *, param, function->params)
-        cycle.params.items[param_index]->variable = param->variable;
+                if (operand->op == OP_PARAM && inst != cycle.params[operand->index])
+                    inst->operands.items[operand_index] = cycle.params[operand->index];
 
     Builder builder = builder_before(entry->last);
     cycle.trips_left = start_phi(cycle.header, build_int(&builder, MOST_TRIPS));
@@ -149,8 +150,8 @@ static void close_cycle(const Cycle *cycle, Inst *call)
     Inst *trips_left = build_binary(&builder, OP_SUB, cycle->trips_left, build_int(&builder, 1));
     Block *overflow = mir_new_block(block->function);
     build_branch(&builder, build_binary(&builder, OP_EQ, trips_left, build_int(&builder, 0)), overflow, cycle->header);
-    VEC_EACH (Inst *, phi, cycle->params)
-        mir_add_operand(phi, mir_operand(call, phi_index));
+    VEC_EACH (Inst *, argument, call->operands)
+        mir_add_operand(cycle->params[argument_index], argument);
     mir_add_operand(cycle->trips_left, trips_left);
     if (total)
         mir_add_operand(cycle->accumulator, total);

@@ -52,6 +52,7 @@ static FILE *evaluate(const Generator *gen)
     FILE *report = tmpfile();
     ck_assert_ptr_nonnull(report);
     int saved = dup(STDERR_FILENO);
+    ck_assert_int_ge(saved, 0);
     dup2(fileno(report), STDERR_FILENO);
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMErrorRef error = LLVMRunPasses(gen->llvm, "verify,aa-eval", NULL, options);

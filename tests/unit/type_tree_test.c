@@ -7,11 +7,11 @@
 /* struct Point; x::Float64; y::Float64; end    mutable struct Body; id::Int; p::Point; end    Vector{Point} */
 static TypeNode float64 = {.id = 0, .name = "Float64"}, int64 = {.id = 1, .name = "Int64"};
 static TypeNodeMember point_members[] = {{"x", 0, &float64}, {"y", 8, &float64}};
-static TypeNode point = {.id = 2, .name = "Point", .members = {point_members, 2}};
+static TypeNode point = {.id = 2, .name = "Point", .members = {point_members, 2, 2}};
 static TypeNodeMember body_members[] = {{"id", 0, &int64}, {"p", 8, &point}};
-static TypeNode body = {.id = 3, .name = "Body", .members = {body_members, 2}};
+static TypeNode body = {.id = 3, .name = "Body", .members = {body_members, 2, 2}};
 static TypeNodeMember element_members[] = {{"", 0, &point}};
-static TypeNode element = {.id = 4, .name = "element \"Point\"", .members = {element_members, 1}, .is_users = true};
+static TypeNode element = {.id = 4, .name = "element \"Point\"", .members = {element_members, 1, 1}, .is_users = true};
 
 static TypePath body_id = {0, "Body.id", &body, &int64, 0, JULIA_MUTAB};
 static TypePath body_x = {1, "Body.p.x", &body, &float64, 8, JULIA_MUTAB};
@@ -49,7 +49,8 @@ static bool prints(Options options, const char *wanted)
 {
     TypeNode *nodes[] = {&float64, &int64, &point, &body, &element};
     TypePath *paths[] = {&body_id, &body_x, &body_y, &element_x};
-    TypeTree tree = {.nodes = {nodes, COUNT_OF(nodes)}, .paths = {paths, COUNT_OF(paths)}};
+    TypeTree tree = {.nodes = {.items = nodes, .count = COUNT_OF(nodes)},
+                     .paths = {.items = paths, .count = COUNT_OF(paths)}};
     char *text = NULL;
     size_t length = 0;
     FILE *out = open_memstream(&text, &length);
