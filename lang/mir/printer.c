@@ -170,6 +170,18 @@ static void print_block(Text *out, const Block *block, const Loop *loop)
     }
 }
 
+/* Keeps the blocks of each loop together. `outer` is NULL for the whole function. */
+static void print_blocks(Text *out, const LoopForest *forest, const Loop *outer, BlockList blocks)
+{
+    VEC_EACH (Block *, block, blocks) {
+        const Loop *loop = loop_of(forest, block);
+        if (loop == outer)
+            print_block(out, block, loop);
+        else if (loop->header == block && loop->parent == outer)
+            print_blocks(out, forest, loop, loop->blocks);
+    }
+}
+
 void mir_print_function(const Function *function, FILE *out)
 {
     Arena scratch = {0};
@@ -181,8 +193,7 @@ void mir_print_function(const Function *function, FILE *out)
         print_type(&text, result.type);
     }
     text_append(&text, function->results.count ? "\n" : " void\n");
-    VEC_EACH (Block *, block, function->blocks)
-        print_block(&text, block, loop_of(forest, block));
+    print_blocks(&text, forest, NULL, function->blocks);
     fprintf(out, "%send\n", text_string(&text));
     arena_release(&scratch);
 }
