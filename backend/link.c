@@ -32,7 +32,7 @@ static bool run(char *const *arguments)
 bool backend_link(const char *object_path, const char *runtime_archive, const char *executable_path)
 {
     Arena arena = {0};
-    /* The collector and libstdc++ are copied in, so an executable needs only the C library. */
+    /* The collector, libstdc++ and the unwinder are copied in, so an executable needs only the C library. */
     char *arguments[] = {"cc",
                          "-o",
                          as_file(&arena, executable_path),
@@ -40,6 +40,7 @@ bool backend_link(const char *object_path, const char *runtime_archive, const ch
                          as_file(&arena, runtime_archive),
                          "-l:libgc.a",
                          "-l:libstdc++.a",
+                         "-static-libgcc",
                          "-lm",
                          NULL};
     bool linked = run(arguments);
