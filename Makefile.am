@@ -2,21 +2,21 @@
 
 AM_CPPFLAGS = -I$(srcdir) -I$(builddir) -D_GNU_SOURCE $(folder_cppflags)
 AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
-AM_YFLAGS = -d -Wall -Wno-yacc -Werror -Wcounterexamples
+AM_YFLAGS = -d -Wall -Werror -Wcounterexamples
 ARFLAGS = cr
 
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = README.md docs examples quickstart lang/prelude/embed.sh $(prelude_sources)
 
-noinst_LIBRARIES = libminic.a
+noinst_LIBRARIES = libminic.a libminirt.a
 libminic_a_SOURCES =
 nodist_libminic_a_SOURCES = lang/prelude/prelude_text.c
 compiler_libs = libminic.a $(LLVM_LIBS) -lutf8proc -lm
 
 # minic looks for the runtime relative to itself, so an installed tree can be moved.
 runtimedir = $(bindir)/../lib/minic
-runtime_LIBRARIES = libminirt.a
+runtime_DATA = minirt.o
 libminirt_a_SOURCES =
 
 check_PROGRAMS = unit_tests
@@ -44,6 +44,12 @@ backend/%.o: folder_cppflags = $(LLVM_CPPFLAGS)
 
 # The runtime becomes part of every compiled program, so it is optimised however the compiler itself is built.
 lang/runtime/%.o: override CFLAGS = -O2 -fPIC -ffp-contract=off -ffunction-sections -fdata-sections
+
+# The collector and libstdc++'s float digits are joined to the runtime once, here. That shortens every later link, and
+# neither library is needed where minic is installed.
+minirt.o: libminirt.a
+	$(AM_V_GEN)$(CC) -r -o $@ -Wl,--whole-archive libminirt.a -Wl,--no-whole-archive $(filter -L%,$(LDFLAGS)) -l:libgc.a -l:libstdc++.a
+$(minic_OBJECTS): | minirt.o
 
 libminic_a_SOURCES += lang/prelude/prelude.h
 CLEANFILES += lang/prelude/prelude_text.c

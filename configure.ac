@@ -26,6 +26,22 @@ AS_CASE([`$LEX --version 2>/dev/null`], [*flex*], [], [MINIC_MISSING([flex], [fl
 AS_CASE([`$YACC --version 2>/dev/null`], [*Bison\)\ 3.[[89]]* | *Bison\)\ 3.[[1-9]][[0-9]]* | *Bison\)\ [[4-9]]*], [],
         [MINIC_MISSING([Bison 3.8 or later], [bison])])
 
+dnl Loading the shared LLVM takes longer than compiling a small program, so the static one is preferred.
+AC_ARG_ENABLE([static-llvm], [AS_HELP_STRING([--disable-static-llvm], [use the shared LLVM: links sooner, starts later])])
+AC_DEFUN([MINIC_LLVM_LIBS], [
+    llvm_libdir=`$LLVM_CONFIG --libdir`
+    llvm_static=`$LLVM_CONFIG --link-static --libs --system-libs x86 passes irreader 2>/dev/null | tr '\n' ' '`
+    llvm_static="-no-pie -Wl,--gc-sections,--as-needed -L$llvm_libdir $llvm_static -lstdc++"
+    LLVM_LIBS="-L$llvm_libdir -Wl,-rpath,$llvm_libdir `$LLVM_CONFIG --link-shared --libs 2>/dev/null`"
+    AC_MSG_CHECKING([whether to link LLVM statically])
+    AS_IF([test "$enable_static_llvm" != no], [
+        saved_LIBS=$LIBS
+        LIBS=$llvm_static
+        AC_LINK_IFELSE([AC_LANG_CALL([], [LLVMContextCreate])],
+                       [enable_static_llvm=yes LLVM_LIBS=$llvm_static], [enable_static_llvm=no])
+        LIBS=$saved_LIBS])
+    AC_MSG_RESULT([$enable_static_llvm])])
+
 AC_ARG_VAR([LLVM_CONFIG], [the llvm-config of the LLVM to use, version 19 to 22])
 AC_MSG_CHECKING([for LLVM 19 to 22])
 llvm_found=no
@@ -38,13 +54,13 @@ AS_IF([test "$llvm_found" = no],
       [MINIC_MISSING([LLVM 19 to 22 with its headers${LLVM_CONFIG:+, which $LLVM_CONFIG does not provide}], [llvm-19-dev])],
       [LLVM_CONFIG=$llvm_found
        LLVM_CPPFLAGS="-isystem `$LLVM_CONFIG --includedir`"
-       LLVM_LIBS="-L`$LLVM_CONFIG --libdir` -Wl,-rpath,`$LLVM_CONFIG --libdir` `$LLVM_CONFIG --link-shared --libs`"])
+       MINIC_LLVM_LIBS])
 AC_SUBST([LLVM_CPPFLAGS])
 AC_SUBST([LLVM_LIBS])
 
 AC_CHECK_HEADER([utf8proc.h], [], [MINIC_MISSING([utf8proc], [libutf8proc-dev])])
 
-dnl Every executable that minic makes is linked with these two archives.
+dnl The runtime takes what it uses from these two archives.
 AC_CHECK_HEADER([gc/gc.h], [AC_CHECK_LIB([:libgc.a], [GC_malloc], [have_gc=yes], [], [-pthread])])
 AS_IF([test "$have_gc" != yes], [MINIC_MISSING([Boehm's collector as a static library], [libgc-dev])])
 AC_CHECK_LIB([:libstdc++.a], [_ZSt8to_charsPcS_dSt12chars_format], [:],

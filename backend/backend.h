@@ -13,6 +13,6 @@ bool backend_knows_cpu(const char *cpu);
 void backend_emit(Compilation *compilation, const Module *module, BackendOutput output, FILE *out);
 
 /* Runs `cc`, without a shell. Returns false once the linker, or this function, has said what went wrong. */
-bool backend_link(const char *object_path, const char *runtime_archive, const char *executable_path);
+bool backend_link(const char *object_path, const char *runtime_path, const char *executable_path);
 
 #endif

@@ -1,4 +1,4 @@
-/* link.c: the system's C compiler joins the program, the runtime and the libraries that the runtime uses. */
+/* link.c: the system's C compiler joins the program, the runtime and the C library. */
 #include <errno.h>
 #include <spawn.h>
 #include <string.h>
@@ -29,17 +29,15 @@ static bool run(char *const *arguments)
     return status == 0;
 }
 
-bool backend_link(const char *object_path, const char *runtime_archive, const char *executable_path)
+bool backend_link(const char *object_path, const char *runtime_path, const char *executable_path)
 {
     Arena arena = {0};
-    /* The collector, libstdc++ and the unwinder are copied in, so an executable needs only the C library. */
+    /* The runtime holds the collector, and the unwinder is copied in, so an executable needs only the C library. */
     char *arguments[] = {"cc",
                          "-o",
                          as_file(&arena, executable_path),
                          as_file(&arena, object_path),
-                         as_file(&arena, runtime_archive),
-                         "-l:libgc.a",
-                         "-l:libstdc++.a",
+                         as_file(&arena, runtime_path),
                          "-static-libgcc",
                          "-lm",
                          NULL};

@@ -111,9 +111,9 @@ const char *files_temporary_path(Arena *arena, const char *folder, const char *n
     return path;
 }
 
-const char *files_runtime_archive(Arena *arena)
+const char *files_runtime_path(Arena *arena)
 {
-    static const char *const places[] = {"libminirt.a", "../lib/minic/libminirt.a"}; /* As built, and as installed. */
+    static const char *const places[] = {"minirt.o", "../lib/minic/minirt.o"}; /* As built, and as installed. */
     char self[PATH_MAX];
     if (!realpath("/proc/self/exe", self))
         quit(EXIT_COMPILER_FAULT, "cannot find minic's own executable: %s", strerror(errno));

@@ -21,6 +21,6 @@ void files_write(Arena *arena, const char *path, Bytes bytes, bool executable);
 const char *files_temporary_folder(Arena *arena);
 const char *files_temporary_path(Arena *arena, const char *folder, const char *name);
 
-const char *files_runtime_archive(Arena *arena);
+const char *files_runtime_path(Arena *arena);
 
 #endif

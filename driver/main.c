@@ -61,7 +61,7 @@ static const char *build_executable(Compilation *compilation, const Source *sour
     const char *executable_path = files_temporary_path(arena, folder, "program");
     files_write(arena, object_path, object, false);
     free(object.data);
-    if (!backend_link(object_path, files_runtime_archive(arena), executable_path))
+    if (!backend_link(object_path, files_runtime_path(arena), executable_path))
         exit(EXIT_COMPILER_FAULT);
     timing_lap(&compilation->timing, "backend", "link");
     return executable_path;

@@ -36,7 +36,7 @@ def cases_of(file: Path, flags: str | None) -> Iterator[Case]:
 
 
 def files_under(path: Path) -> list[Path]:
-    path = (path if path.exists() else TESTS / path).resolve()
+    path = (TESTS / path if (TESTS / path).exists() else path).resolve()
     if not path.exists() or not path.is_relative_to(TESTS):
         sys.exit(f"{path} is not a file or folder under {TESTS}")
     return sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]

@@ -12,7 +12,7 @@ tests/unit/suites.def: Makefile
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	printf 'SUITE(%s)\n' $(patsubst tests/unit/%_test.c,%,$(filter %_test.c,$(unit_tests_SOURCES))) >$@
 
-check-local: minic$(EXEEXT) libminirt.a unit_tests$(EXEEXT)
+check-local: minic$(EXEEXT) unit_tests$(EXEEXT)
 	$(PYTHON) -B $(srcdir)/tests/run.py --build=. $(TEST_OPTIONS)
 
 .PHONY: bench

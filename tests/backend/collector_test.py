@@ -48,7 +48,7 @@ def test_without_its_roots_a_program_loses_a_buffer(box: Sandbox) -> None:
     assert count > 0
     for text, is_right in (assembly, True), (unrooted, False):
         box.write("a.s", text)
-        expect_status(box.run("cc", "a.s", box.build / "libminirt.a", "-lgc", "-lstdc++", "-lm"), 0)
+        expect_status(box.run("cc", "a.s", box.build / "minirt.o", "-lm"), 0)
         assert (run_stressed(box, "./a.out", 31) == expected(LOSES_ITS_BUFFER)) == is_right
 
 

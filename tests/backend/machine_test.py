@@ -44,7 +44,7 @@ def test_an_unknown_instruction_is_blamed_on_the_processor(box: Sandbox) -> None
     box.write("a.mini", SUM)
     assembly = expect_status(box.minic("--emit=asm", "--all", "--cpu=core2", "a.mini"), 0).output
     box.write("a.s", re.sub(r"(?m)^mini_main:.*", "mini_main: ud2", assembly))
-    expect_status(box.run("cc", "a.s", box.build / "libminirt.a", "-lgc", "-lstdc++", "-lm"), 0)
+    expect_status(box.run("cc", "a.s", box.build / "minirt.o", "-lm"), 0)
     expect_status(box.run("./a.out"), 1, "too old for a program compiled with --cpu=core2")
 
 

@@ -20,7 +20,7 @@ def test_an_installed_copy_stands_alone(box: Sandbox) -> None:
     [minic] = (box.folder / "stage").rglob("bin/minic")
     (box.folder / "link").symlink_to(minic)
     expect_status(box.run("./link", "a.mini"), 0)
-    [runtime] = (box.folder / "stage").rglob("libminirt.a")
+    [runtime] = (box.folder / "stage").rglob("minirt.o")
     runtime.unlink()
     expect_status(box.run(minic, "a.mini"), 3, "runtime library is missing")
 
