@@ -52,6 +52,14 @@ void attributes_set_memory(const Generator *gen, LLVMValueRef function, MemoryEf
     attributes_add(gen, function, LLVMAttributeFunctionIndex, "memory", bits[effect]);
 }
 
+void attributes_forget_inferred_memory(const Generator *gen)
+{
+    unsigned memory = LLVMGetEnumAttributeKindForName("memory", strlen("memory"));
+    for (LLVMValueRef function = LLVMGetFirstFunction(gen->llvm); function; function = LLVMGetNextFunction(function))
+        if (!LLVMIsDeclaration(function))
+            LLVMRemoveEnumAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, memory);
+}
+
 /* How many bytes may be read through a reference, even ahead of the test that guards the read. A buffer may be empty.
  */
 static uint32_t readable_size(const Generator *gen, ValueType type)

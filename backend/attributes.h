@@ -18,6 +18,10 @@ void attributes_add_flag(const Generator *gen, LLVMValueRef target, const char *
 void attributes_add_text(const Generator *gen, LLVMValueRef function, const char *key, const char *value);
 void attributes_set_memory(const Generator *gen, LLVMValueRef function, MemoryEffect effect);
 
+/* Between the optimiser and code generation, whose fast path deletes an unused call of any function that writes no
+ * memory, even if it would never return. */
+void attributes_forget_inferred_memory(const Generator *gen);
+
 void attributes_describe_function(const Generator *gen, const Function *function, LLVMValueRef llvm);
 void attributes_describe_load(const Generator *gen, const Inst *load, LLVMValueRef llvm);
 

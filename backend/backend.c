@@ -153,6 +153,7 @@ void backend_emit(Compilation *compilation, const Module *module, BackendOutput 
     if (output != OUTPUT_OBJECT && !options->show_prelude)
         hide_prelude(gen, machine);
     if (is_code) {
+        attributes_forget_inferred_memory(gen);
         describe_program(gen);
         write_code(gen, machine, output == OUTPUT_ASM ? LLVMAssemblyFile : LLVMObjectFile, out);
     } else {

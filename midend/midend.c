@@ -5,6 +5,7 @@
 #include "midend/alias/region_scopes.h"
 #include "midend/passes/bounds.h"
 #include "midend/passes/constants.h"
+#include "midend/passes/gc_frame.h"
 #include "midend/passes/inlining.h"
 #include "midend/passes/load_elim.h"
 #include "midend/passes/loop_passes.h"
@@ -97,6 +98,8 @@ void midend_optimize(Compilation *compilation, Module *module, FILE *points_to_d
     finish_pass(compilation, module, "alias analysis");
     if (optimizes)
         optimize_memory(compilation, module, aliasing);
+    gc_frame_build(module);
+    finish_pass(compilation, module, "GC frames");
     region_scopes_attach(aliasing, module);
     finish_pass(compilation, module, "region scopes");
 }
