@@ -109,6 +109,8 @@ void case_fail_no_method(Inference *inference, Case *outcome, const Type *call);
 void case_read_field(Inference *inference, Case *outcome, const Type *object, size_t field);
 
 /* infer_call.c */
+/* Whether the call is the same for every member of the unions that are left among `values`. */
+bool infer_call_is_decided(Inference *inference, uint32_t world, ValueList values);
 void infer_call(Inference *inference, Reader caller, const HirInst *inst, Case *outcome);
 
 /* infer_intrinsic.c */

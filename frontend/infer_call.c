@@ -11,6 +11,11 @@ static const HirInst *origin(const HirInst *value)
     return value;
 }
 
+static const Intrinsic *intrinsic_of(Program *program, const HirInst *call)
+{
+    return program_table(program, call->operands.items[0]->constant.type)->intrinsic;
+}
+
 /* The call that is the whole of a prelude method such as `>(a::Int, b::Int) = _lt(b, a)`, or NULL. */
 static const HirInst *sole_intrinsic_call(Program *program, Method *method)
 {
@@ -29,7 +34,7 @@ static const HirInst *sole_intrinsic_call(Program *program, Method *method)
     }
     if (!call || VEC_LAST(body->insts)->operands.items[0] != call || call->operands.items[0]->op != HIR_CONSTANT)
         return NULL;
-    return program_table(program, call->operands.items[0]->constant.type)->intrinsic ? call : NULL;
+    return intrinsic_of(program, call) ? call : NULL;
 }
 
 /* Evaluating such a method where it is called lets constants through, and spares it an instance. */
@@ -45,7 +50,7 @@ static void pass_to_intrinsic(Inference *inference, Dispatch chosen, const HirIn
             value = value_of_parameter(inference->types, chosen.static_parameters[from->index]);
         VEC_PUSH(inference->arena, outcome->arguments, value);
     }
-    outcome->intrinsic = program_table(inference->program, call->operands.items[0]->constant.type)->intrinsic;
+    outcome->intrinsic = intrinsic_of(inference->program, call);
     outcome->sources = sources;
 }
 
@@ -111,20 +116,42 @@ static void call_method(Inference *inference, Reader caller, Span span, const Ty
     outcome->result = infer_read(inference, &outcome->callee->result, caller);
 }
 
+/* `length(args)` and `args[i]` read no element but the one that they return. */
+static bool only_picks_from_tuple(Inference *inference, uint32_t world, ValueList values)
+{
+    bool has_plain_index = values.count == 3 && values.items[2].type == inference->types->int64;
+    if ((values.count != 2 && !has_plain_index) || values.items[1].type->kind != TYPE_TUPLE)
+        return false;
+    MethodList candidates = dispatch_candidates(inference->program, values.items[0].type);
+    VEC_EACH (Method *, method, candidates)
+        if (span_is_users(method->span) && method->parameters.count > 1 && !type_parameter(method->signature, 1)->decl)
+            return false;
+    Method *method = dispatch_once(inference, values_tuple(inference->types, values), world).method;
+    const HirInst *sole = method ? sole_intrinsic_call(inference->program, method) : NULL;
+    return sole && (intrinsic_of(inference->program, sole)->kind == INTRINSIC_GETFIELD ||
+                    intrinsic_of(inference->program, sole)->kind == INTRINSIC_NFIELDS);
+}
+
+bool infer_call_is_decided(Inference *inference, uint32_t world, ValueList values)
+{
+    size_t relevant = dispatch_relevant_count(inference->program, values.items[0].type, values.count);
+    for (size_t i = 0; i < relevant; i++)
+        if (type_alternatives(inference->types, values.items[i].type).count)
+            return only_picks_from_tuple(inference, world, values);
+    return true;
+}
+
 void infer_call(Inference *inference, Reader caller, const HirInst *inst, Case *outcome)
 {
     ValueList values = infer_call_values(inference->arena, inst, outcome->operands);
-    const Type *types[values.count];
-    VEC_EACH (Value, value, values)
-        types[value_index] = value.type;
-    const Type *call = type_tuple(inference->types, types, values.count);
+    const Type *call = values_tuple(inference->types, values);
     if (call->depth > TYPE_DEPTH_LIMIT + 2 || call->weight > (uint64_t)2 * TYPE_WEIGHT_LIMIT) {
         case_fail(inference, outcome, FAILS_TO_COMPILE, NULL,
                   "the types here keep growing, past Mini's limit of %d levels or %d parts; keep them fixed",
                   TYPE_DEPTH_LIMIT, TYPE_WEIGHT_LIMIT);
         return;
     }
-    outcome->intrinsic = program_table(inference->program, types[0])->intrinsic;
+    outcome->intrinsic = program_table(inference->program, values.items[0].type)->intrinsic;
     if (outcome->intrinsic) {
         pass_all(inference, values, outcome);
     } else {

@@ -198,7 +198,7 @@ ValueList infer_call_values(Arena *arena, const HirInst *call, const Value *oper
 }
 
 /* The operand to split next, or `count` if the case is decided. A call leaves alone what dispatch cannot see. */
-static size_t next_to_split(Inference *inference, const HirInst *inst, const Value *operands)
+static size_t next_to_split(Inference *inference, uint32_t world, const HirInst *inst, const Value *operands)
 {
     size_t count = inst->operands.count;
     size_t first = 0;
@@ -211,19 +211,14 @@ static size_t next_to_split(Inference *inference, const HirInst *inst, const Val
     for (size_t i = first; i < count; i++)
         if (inst->operands.items[i]->op == HIR_SPLAT && operands[i].type->kind == TYPE_UNION)
             return i;
-    ValueList values = infer_call_values(inference->arena, inst, operands);
-    size_t relevant = dispatch_relevant_count(inference->program, operands[0].type, values.count);
-    for (size_t i = 0; i < relevant; i++)
-        if (type_alternatives(inference->types, values.items[i].type).count)
-            return first;
-    return count;
+    return infer_call_is_decided(inference, world, infer_call_values(inference->arena, inst, operands)) ? count : first;
 }
 
 static void split(Inference *inference, Instance *instance, const HirInst *inst, Value *operands)
 {
     Fact *fact = &instance->facts[inst->id];
     size_t count = inst->operands.count;
-    size_t chosen = next_to_split(inference, inst, operands);
+    size_t chosen = next_to_split(inference, instance->world, inst, operands);
     if (chosen == count) {
         Case outcome = {.operands = arena_copy(inference->arena, operands, count * sizeof(Value))};
         if (fact->cases.count < CASE_LIMIT)

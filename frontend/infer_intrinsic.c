@@ -92,14 +92,6 @@ static Value infer_identical(Types *types, Value a, Value b, bool wanted)
     return value_of_type(types->bool_type);
 }
 
-static const Type *tuple_of(Types *types, ValueList values)
-{
-    const Type *elements[values.count + 1];
-    VEC_EACH (Value, value, values)
-        elements[value_index] = value.type;
-    return type_tuple(types, elements, values.count);
-}
-
 static bool is_field_number(const Types *types, const Type *type, Value number)
 {
     return type && number.type == types->int64 && number.is_constant && number.bits - 1 < type_field_count(type);
@@ -276,7 +268,7 @@ static Value infer_by_kind(Inference *inference, uint32_t world, Case *outcome)
     case INTRINSIC_IDENTICAL:
     case INTRINSIC_NOT_IDENTICAL:
         return infer_identical(types, arguments[0], arguments[1], intrinsic->kind == INTRINSIC_IDENTICAL);
-    case INTRINSIC_TUPLE: return value_of_type(tuple_of(types, list));
+    case INTRINSIC_TUPLE: return value_of_type(values_tuple(types, list));
     case INTRINSIC_GETFIELD: return infer_getfield(inference, outcome, arguments[0].type, arguments[1]);
     case INTRINSIC_IS_DEFINED: return infer_is_defined(types, arguments[0].type, arguments[1]);
     case INTRINSIC_NFIELDS: return value_constant(types->int64, type_field_count(arguments[0].type));
@@ -310,7 +302,7 @@ static Value infer_by_kind(Inference *inference, uint32_t world, Case *outcome)
                                                                                       : invalid;
     case INTRINSIC_THROW: return infer_throw(types, list);
     case INTRINSIC_REFUSE: return arguments[0].text ? infer_refuse(inference, outcome) : invalid;
-    case INTRINSIC_NO_METHOD: case_fail_no_method(inference, outcome, tuple_of(types, list)); break;
+    case INTRINSIC_NO_METHOD: case_fail_no_method(inference, outcome, values_tuple(types, list)); break;
     }
     return outcome->result;
 }
@@ -323,5 +315,5 @@ void infer_intrinsic(Inference *inference, uint32_t world, Case *outcome)
     outcome->result = has_arity ? infer_by_kind(inference, world, outcome) : invalid;
     if (!outcome->result.type)
         case_fail(inference, outcome, FAILS_TO_COMPILE, NULL, "`%s` cannot take arguments of types `%s`",
-                  intrinsic->name, type_name(inference->arena, tuple_of(inference->types, outcome->arguments)));
+                  intrinsic->name, type_name(inference->arena, values_tuple(inference->types, outcome->arguments)));
 }

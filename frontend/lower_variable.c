@@ -50,7 +50,8 @@ static void annotate(Lowerer *lowerer, Mention mention)
     if (!mention.annotation || !variable || variable->is_global)
         return;
     if (variable->annotation || !map_get_name(&lowerer->scope->by_name, variable->name))
-        refuse_at(lowerer, mention.name, "can be given a type only once, in its own scope");
+        refuse_at(lowerer, mention.name,
+                  "can be given a type only once in Mini, in its own scope; write `local` for a new variable");
     variable->annotation = mention.annotation;
 }
 
@@ -72,10 +73,7 @@ void lower_declare_assigned(Lowerer *lowerer, Ast *body)
         if (mention.kind == MENTION_LOCAL || (mention.kind == MENTION_GLOBAL && !at_top_level(lowerer)))
             declare(lowerer, mention);
     VEC_EACH (Mention, mention, mentions) {
-        /* An annotation makes a variable of this scope even if an outer one has the name. */
-        bool is_new = !scope_find(lowerer->scope, mention.name->text) ||
-                      (mention.annotation && !map_get_name(&lowerer->scope->by_name, mention.name->text));
-        if (is_new && !at_top_level(lowerer))
+        if (!scope_find(lowerer->scope, mention.name->text) && !at_top_level(lowerer))
             declare(lowerer, mention)->is_implicit = true;
         if (mention.is_const && (!at_top_level(lowerer) || mention.kind == MENTION_LOCAL))
             refuse_at(lowerer, mention.name, "cannot be `const`, since only a global at top level can");

@@ -80,12 +80,15 @@ static void note_candidates(Inference *inference, Diag *error, const Type *call,
         diag_note(diags, error, (Span){0}, "and %zu more candidates", listed - CANDIDATE_LIMIT);
 }
 
-/* Once poisoned, a place has been reported. */
+/* A poisoned place has been reported already, or only follows from one that has. */
 static void report(Inference *inference, Instance *instance, const HirInst *inst, const Failure *failure)
 {
     Diagnostics *diags = inference->program->diags;
     Fact *fact = &instance->facts[inst->id];
-    if (fact->value.type == inference->types->any)
+    bool is_poisoned = fact->value.type == inference->types->any;
+    VEC_EACH (HirInst *, operand, inst->operands)
+        is_poisoned |= instance->facts[operand->id].value.type == inference->types->any;
+    if (is_poisoned)
         return;
     Diag *error = diag_error(diags, inst->span, "%s", failure->message);
     const Case *first = fact->cases.count ? &fact->cases.items[0] : NULL;

@@ -60,3 +60,11 @@ Value value_join(Types *types, Value a, Value b)
     const Type *start = a.type->kind == TYPE_TUPLE ? add_concrete(types, types->bottom, a.type) : a.type;
     return value_of_type(add_concrete(types, start, b.type));
 }
+
+const Type *values_tuple(Types *types, ValueList values)
+{
+    const Type *elements[values.count + 1];
+    VEC_EACH (Value, value, values)
+        elements[value_index] = value.type;
+    return type_tuple(types, elements, values.count);
+}

@@ -43,6 +43,7 @@ static inline const Type *value_as_type(Value value)
 Value value_string(Types *types, const char *text);
 /* A type parameter as the program sees it: a type, or an Int. */
 Value value_of_parameter(Types *types, const Type *parameter);
+const Type *values_tuple(Types *types, ValueList values);
 bool value_equal(Value a, Value b);
 Value value_join(Types *types, Value a, Value b);
 

@@ -91,12 +91,32 @@ static bool elements_relate(Matcher *matcher, const Type *type, const Type *patt
     return parameter_fits(matcher, count, type_parameter(rest, 1));
 }
 
+/* Against Union{Nothing,T}, T is what remains without the members that the pattern spells out. */
+static bool members_equal(Matcher *matcher, const Type *type, const Type *pattern)
+{
+    Types *types = matcher->types;
+    const Type *spelled = types->bottom;
+    const Type *open = types->bottom;
+    VEC_EACH (const Type *, member, pattern->parameters) {
+        const Type **side = member->has_variables ? &open : &spelled;
+        *side = type_union(types, *side, member);
+    }
+    const Type *rest = types->bottom;
+    for (size_t i = 0; i < type_member_count(type); i++)
+        if (!type_is_subtype(types, type_member(type, i), spelled))
+            rest = type_union(types, rest, type_member(type, i));
+    return open->kind != TYPE_UNION && !type_is_bottom(rest) && type_union(types, rest, spelled) == type &&
+           equal(matcher, rest, open);
+}
+
 static bool equal(Matcher *matcher, const Type *type, const Type *pattern)
 {
     if (choice_for(matcher, pattern))
         return type->kind != TYPE_HOLE && choose(matcher, pattern, type, true);
     if (!pattern->has_variables || pattern->kind == TYPE_VARIABLE)
         return type == pattern;
+    if (pattern->kind == TYPE_UNION)
+        return members_equal(matcher, type, pattern);
     if (pattern->kind == TYPE_TUPLE)
         return elements_relate(matcher, type, pattern, equal);
     return parameters_relate(matcher, type, pattern, equal);
