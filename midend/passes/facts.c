@@ -71,8 +71,9 @@ const Fact **facts_find(Arena *arena, const Dominators *dominators)
     const Fact **facts = ARENA_ARRAY(arena, const Fact *, dominators->block_count);
     VEC_EACH (Block *, block, dominators->order) {
         const Block *parent = dominator_node(dominators, block)->parent;
-        if (parent)
-            facts[block->id] = facts[parent->id];
+        if (!parent)
+            continue;
+        facts[block->id] = facts[parent->id];
         if (block->predecessors.count == 1)
             facts[block->id] = facts_along_edge(arena, facts[block->id], parent, block, true);
     }

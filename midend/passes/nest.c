@@ -21,7 +21,7 @@ static void give_preheader_and_latch(Arena *arena, const LoopForest *forest, con
             VEC_PUSH(arena, entries, predecessor);
     if (loop->latches.count > 1)
         mir_gather_edges(loop->latches, loop->header)->is_fallback = loop->header->is_fallback;
-    if (entries.count > 1 || entries.items[0]->successors.count > 1)
+    if (entries.count != 1 || entries.items[0]->successors.count > 1)
         mir_gather_edges(entries, loop->header);
 }
 

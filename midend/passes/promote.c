@@ -91,15 +91,13 @@ static bool may_promote(const Promotion *promotion, Cell *cell)
 static Inst *load_cell(const Cell *cell, Inst *before)
 {
     Builder builder = builder_before(before);
-    Inst *load;
-    if (cell->load) {
-        load = mir_clone(&builder, cell->load);
-    } else {
-        const InstList *operands = &cell->store->operands;
-        load = build_inst(&builder, OP_LOAD, mir_stored_value(cell->store)->type, operands->count - 1, operands->items);
-        load->memory = cell->store->memory;
-        load->flags = load->type.scalar == SCALAR_REF ? FLAG_MAYBE_NULL : 0;
-    }
+    if (cell->load)
+        return mir_clone(&builder, cell->load);
+    const Inst *store = cell->accesses.items[0];
+    Inst *load =
+        build_inst(&builder, OP_LOAD, mir_stored_value(store)->type, store->operands.count - 1, store->operands.items);
+    load->memory = store->memory;
+    load->flags = load->type.scalar == SCALAR_REF ? FLAG_MAYBE_NULL : 0;
     return load;
 }
 

@@ -132,7 +132,7 @@ def arguments(source: random.Random) -> list[str]:
 
 def compare(box: Sandbox, seed: int) -> None:
     kernels = "".join(Kernel(seed * KERNELS + number).text(number) for number in range(KERNELS))
-    calls = "\n".join(f"    which == {number} && kernel{number}(s, a, b, g, rows, n, m, k)" for number in range(KERNELS))
+    calls = "\n".join(f"    which == {i} && kernel{i}(s, a, b, g, rows, n, m, k)" for i in range(KERNELS))
     program = box.write("nests.mini", PROGRAM.format(kernels=kernels, calls=calls))
     expect_status(box.minic("-O0", program, "-o", "plain"), 0)
     expect_status(box.minic("--verify-each", program, "-o", "optimised"), 0)
