@@ -100,7 +100,7 @@ static const Claim *use_difference(Prover *prover, const Goal *goal, const Fact 
     Inst *other = fact->left == goal->value ? fact->right : fact->left;
     const Induction *induction = prover->inductions->by_value[goal->value->id];
     if ((fact->left != goal->value && fact->right != goal->value) ||
-        (prover->loop && !(induction && induction_has_unit_step(induction))))
+        (prover->loop && fact->is_local && !(induction && induction_has_unit_step(induction))))
         return NULL;
     const Claim *claim =
         substitute_scaled(prover, goal, 1, polynomial_offset(polynomial_of(other), goal->upper ? -1 : 1));
@@ -269,12 +269,27 @@ static const Claim *use_phi(Prover *prover, const Goal *goal)
 
 /* Bounds from the operation that makes a value. */
 
+/* That the comparison `condition` is `holds`. */
+static const Claim *prove_comparison(Prover *prover, const Goal *goal, Inst *condition, bool holds)
+{
+    const Fact *fact = facts_assume(prover->nest->arena, NULL, condition, holds, false);
+    if (!fact || fact->next || fact->relation == FACT_DIFFERENT || !mir_has_trait(condition, TRAIT_COMPARES))
+        return NULL;
+    Polynomial low = polynomial_offset(polynomial_of(fact->left), fact->relation == FACT_LESS);
+    return prove_order(prover, goal, true, low, polynomial_of(fact->right));
+}
+
 static const Claim *use_select(Prover *prover, const Goal *goal)
 {
     const Claim *claim = &claim_true;
+    Inst *condition = mir_operand(goal->value, 0);
+    if (condition->op == OP_SELECT) { /* `mod` picks its test by the sign of the divisor. */
+        claim = prove_comparison(prover, goal, mir_operand(condition, 0), true);
+        condition = mir_operand(condition, 1);
+    }
     for (size_t arm = 1; arm <= 2 && claim; arm++) {
         Goal chosen = *goal;
-        chosen.facts = facts_assume(prover->nest->arena, goal->facts, mir_operand(goal->value, 0), arm == 1, false);
+        chosen.facts = facts_assume(prover->nest->arena, goal->facts, condition, arm == 1, false);
         claim = both(prover, claim, substitute(prover, &chosen, mir_operand(goal->value, arm)));
     }
     return claim;
@@ -285,19 +300,28 @@ static const Claim *if_not_negative(Prover *prover, const Goal *goal, Inst *valu
     return claim ? both(prover, claim, prove(prover, polynomial_of(value), goal->facts, &goal->trail)) : NULL;
 }
 
+/* `rem` divides by `n == -1 ? 1 : n`. Where `n` is not negative, that is `n`. */
+static Inst *divisor_as_written(Inst *divisor)
+{
+    const Inst *test = divisor->op == OP_SELECT ? mir_operand(divisor, 0) : NULL;
+    bool avoids_negative = test && test->op == OP_EQ && mir_operand(test, 0) == mir_operand(divisor, 2) &&
+                           value_interval(mir_operand(test, 1)).high < 0;
+    return avoids_negative ? mir_operand(divisor, 2) : divisor;
+}
+
 /* |x % n| < n for a positive n, and it has the sign of x. Without signs, it is in 0:n-1. */
 static const Claim *use_remainder(Prover *prover, const Goal *goal)
 {
-    Inst *dividend = mir_operand(goal->value, 0), *divisor = mir_operand(goal->value, 1);
+    Inst *dividend = mir_operand(goal->value, 0), *divisor = divisor_as_written(mir_operand(goal->value, 1));
     Polynomial largest = polynomial_offset(polynomial_of(divisor), -1);
     if (goal->upper)
         return if_not_negative(prover, goal, divisor, substitute_scaled(prover, goal, 1, largest));
     bool is_signed = goal->value->op == OP_SREM;
     const Claim *claim = if_not_negative(prover, goal, is_signed ? dividend : divisor, substitute(prover, goal, NULL));
-    if (claim || !is_signed)
+    if (claim == &claim_true || !is_signed)
         return claim;
-    return if_not_negative(prover, goal, divisor,
-                           substitute_scaled(prover, goal, 1, polynomial_subtract(polynomial_constant(0), largest)));
+    const Claim *either_sign = substitute_scaled(prover, goal, 1, polynomial_subtract(polynomial_constant(0), largest));
+    return claim_either(prover->nest->arena, if_not_negative(prover, goal, divisor, either_sign), claim);
 }
 
 /* x - d < d * (x ÷ d) <= x, for a positive d and an x that is not negative. An arithmetic shift allows any x. */
