@@ -1,5 +1,6 @@
 #include "midend/passes/loop_passes.h"
 
+#include "lang/mir/edit.h"
 #include "midend/passes/bounds.h"
 #include "midend/passes/hoist.h"
 #include "midend/passes/promote.h"
@@ -23,6 +24,20 @@ static Nest *hoist(Nest *nest, const Options *options)
     return rebuild(nest);
 }
 
+/* A range loop tests `i == last` and only then adds 1. With the addition first, the test ends the loop. LLVM would
+ * otherwise rotate it until some test does, and that is a bounds check as often as not. */
+static void end_loops_with_their_tests(const Nest *nest)
+{
+    VEC_EACH (Loop *, loop, nest->forest->loops) {
+        const Block *latch = nest_shape(nest, loop)->latch;
+        if (latch == loop->header || latch->predecessors.count > 1 || latch->first->op != OP_ADD ||
+            latch->first->next->op != OP_JUMP)
+            continue;
+        Builder ahead = builder_before(latch->predecessors.items[0]->last);
+        mir_move(&ahead, latch->first);
+    }
+}
+
 void optimize_loops(const Aliasing *aliasing, Function *function, const Options *options)
 {
     Arena scratch = {0};
@@ -40,6 +55,7 @@ void optimize_loops(const Aliasing *aliasing, Function *function, const Options 
                 nest = rebuild(nest);
         hoist_report_stayers(nest);
     }
+    end_loops_with_their_tests(nest);
     bounds_drop_proven_checks(function);
     simplify_function(function);
     arena_release(&scratch);

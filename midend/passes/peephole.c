@@ -150,6 +150,11 @@ static Inst *simplify_xor(Inst *inst, Inst *left, Inst *right)
     return peephole_negate(&op, &a, &b) ? rewrite(inst, op, a, b) : inst;
 }
 
+static bool is_array_size(const Inst *value)
+{
+    return value->op == OP_LOAD && value->memory.access.part == PART_HEADER;
+}
+
 static Inst *with_constant_on_right(Inst *inst, Inst *left, Inst *right)
 {
     switch (inst->op) {
@@ -168,6 +173,9 @@ static Inst *with_constant_on_right(Inst *inst, Inst *left, Inst *right)
     case OP_ASHR: return right->bits == 0 ? left : inst;
     case OP_SDIV:
     case OP_UDIV: return right->bits == 1 ? left : inst;
+    case OP_SREM:
+    case OP_UREM: return right->bits == 1 ? constant_for(inst, 0) : inst;
+    case OP_SLT: return right->bits == 0 && is_array_size(left) ? constant_for(inst, 0) : inst;
     case OP_EQ:
     case OP_NE: return compare_with_constant(inst, left, right);
     default: return inst;

@@ -12,7 +12,7 @@
 
 #include "lang/mir/edit.h"
 
-enum { FUEL = 160, MAX_DEPTH = 10, MAX_PHI_INPUTS = 4, MAX_SHIFT = 62 };
+enum { FUEL = 240, MAX_DEPTH = 10, MAX_PHI_INPUTS = 4, MAX_SHIFT = 62 };
 
 typedef struct {
     const Inductions *inductions;
@@ -257,13 +257,14 @@ static const Claim *use_phi(Prover *prover, const Goal *goal)
         return induction_has_unit_step(induction) ? use_unit_range(prover, goal, induction, loop)
                                                   : use_stepped_range(prover, goal, induction);
     Goal inner = *goal;
+    bool moves_away = induction && induction->step.count == 0 && goal->upper == (induction->step.constant > 0);
     if (loop) { /* The two bounds of a loop's phi are marked apart, since the proof of one may need the other. */
         const void *mark = goal->upper ? (const void *)goal->value : &goal->value->operands;
         if (is_used(&goal->trail, mark))
             return NULL;
         inner.trail = (Trail){mark, goal->trail.depth, &goal->trail};
     }
-    const Claim *claim = loop ? use_monotony(prover, &inner, loop) : NULL;
+    const Claim *claim = loop && !moves_away ? use_monotony(prover, &inner, loop) : NULL;
     return claim ? claim : use_inputs(prover, &inner);
 }
 
@@ -387,12 +388,23 @@ static const Claim *use_definition(Prover *prover, const Goal *goal)
 
 /* The search. */
 
+static bool is_compared(const Fact *fact, const Inst *value)
+{
+    for (unsigned seen = 0; fact && seen < MAX_FACTS; fact = fact->next, seen++)
+        if (fact->left == value || fact->right == value)
+            return true;
+    return false;
+}
+
 /* Tries every bound. One of them may be the tight one, and only run time can tell which. */
 static const Claim *try_bounds(Prover *prover, Goal *goal, bool upper)
 {
     goal->upper = upper;
     bool was_local = prover->is_local;
+    unsigned reserve = is_compared(goal->facts, goal->value) ? prover->fuel / 2 : 0;
+    prover->fuel -= reserve;
     const Claim *claim = use_definition(prover, goal);
+    prover->fuel += reserve;
     if (!claim)
         prover->is_local = was_local;
     const Fact *fact = goal->facts;
@@ -447,14 +459,6 @@ static const Claim *prove(Prover *prover, Polynomial p, const Fact *facts, const
     Interval slope = polynomial_interval(&goal.slope);
     const Claim *claim = slope.high > 0 ? try_bounds(prover, &goal, false) : &claim_true;
     return claim && slope.low < 0 ? both(prover, claim, try_bounds(prover, &goal, true)) : claim;
-}
-
-static bool is_compared(const Fact *fact, const Inst *value)
-{
-    for (unsigned seen = 0; fact && seen < MAX_FACTS; fact = fact->next, seen++)
-        if (fact->left == value || fact->right == value)
-            return true;
-    return false;
 }
 
 static Proof prove_index(const Inductions *inductions, const Loop *loop, const Inst *check, Polynomial index)

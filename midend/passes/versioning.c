@@ -234,6 +234,9 @@ bool version_loops(const Nest *nest, unsigned height, bool may_move_loads)
         VEC_EACH (Block *, block, loop->blocks)
             MIR_EACH_INST (inst, block)
                 plan_inst(&plan, inst, may_move_loads);
+        VEC_EACH (Step, step, plan.steps)
+            if (step.moved)
+                nest->leaves[step.moved->id] = NULL;
         if (plan.pays)
             VEC_PUSH(nest->arena, plans, plan);
     }
