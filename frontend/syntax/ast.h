@@ -89,6 +89,7 @@ typedef enum {
 typedef enum {
     FORM_PLAIN,
     FORM_OPERATOR,   /* a CALL or an IF: `a + b`, `-a`, `c ? a : b` */
+    FORM_COMPARISON, /* a CALL: `a < b` */
     FORM_JUXTAPOSED, /* a CALL: `2x` */
     FORM_COMMAS,     /* a list with a comma in it: `(a,)` but not `(a)` */
     FORM_SPLICED,    /* a BLOCK or a GENERATOR whose contents count as the enclosing one's: `for ... for ...` */

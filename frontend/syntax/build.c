@@ -91,7 +91,7 @@ Ast *build_comparison(Builder *builder, Ast *chain)
     if (strcmp(symbol->text, "<:") == 0)
         return ast_new(builder->arena, AST_SUBTYPE, chain->span, 2, left, ast_child(chain, 2));
     Ast *call = ast_new(builder->arena, AST_CALL, chain->span, 3, symbol, left, ast_child(chain, 2));
-    call->form = FORM_OPERATOR;
+    call->form = FORM_COMPARISON;
     return call;
 }
 
@@ -222,14 +222,17 @@ Ast *build_declaration(Builder *builder, AstKind kind, Span span, Ast *item)
 Ast *build_iteration(Builder *builder, Span span, Ast *target, Ast *collection)
 {
     bool is_ternary = is_bare(collection, AST_IF) && collection->form == FORM_OPERATOR;
-    if (is_ternary || is_bare(collection, AST_AND) || is_bare(collection, AST_OR))
+    bool is_comparison =
+        is_bare(collection, AST_COMPARISON) || (is_bare(collection, AST_CALL) && collection->form == FORM_COMPARISON);
+    if (is_ternary || is_comparison || is_bare(collection, AST_AND) || is_bare(collection, AST_OR))
         diag_error(builder->diags, collection->span, "put parentheses around this collection");
     return ast_new(builder->arena, AST_ITERATION, span, 2, target, collection);
 }
 
 Ast *build_iteration_in(Builder *builder, Ast *membership)
 {
-    if (is_bare_infix(membership, "in"))
+    if (is_bare(membership, AST_CALL) && membership->form == FORM_COMPARISON &&
+        strcmp(ast_child(membership, 0)->text, "in") == 0)
         return build_iteration(builder, membership->span, ast_child(membership, 1), ast_child(membership, 2));
     diag_error(
         builder->diags, membership->span,
@@ -255,7 +258,8 @@ Ast *build_function(Builder *builder, Span span, Ast *signature, Ast *body)
         where->span = signature->span;
         signature = where;
     }
-    if (signature_core(signature)->kind == AST_CALL)
+    const Ast *core = signature_core(signature);
+    if (core->kind == AST_CALL && (core->form == FORM_PLAIN || core->in_parentheses))
         return ast_new(builder->arena, AST_FUNCTION, span, 2, signature, body);
     if (signature->in_parentheses)
         return build_lambda(builder, span, signature, body);

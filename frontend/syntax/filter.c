@@ -32,7 +32,7 @@ static bool after_value(const Filter *filter)
 
 static bool ignores_newlines(const Level *level)
 {
-    return level->kind == LEVEL_BRACKET && !level->splits_at_space;
+    return level->kind == LEVEL_BRACKET && !level->splits_at_space && !level->in_statement;
 }
 
 static const Token *skip_newlines(const Token *token)
@@ -40,6 +40,12 @@ static const Token *skip_newlines(const Token *token)
     while (token->kind == TOKEN_NEWLINE)
         token++;
     return token;
+}
+
+/* The first token from `token` on that counts at the innermost level. */
+static const Token *significant(const Filter *filter, const Token *token)
+{
+    return ignores_newlines(innermost(filter)) ? skip_newlines(token) : token;
 }
 
 static void emit(Filter *filter, Token token, TokenKind kind)
@@ -159,7 +165,7 @@ static void separate(Filter *filter, const Token *token, const Token *source)
 static void end_statement(Filter *filter, Token token, TokenKind kind)
 {
     Level *level = innermost(filter);
-    level->in_header = level->in_signature = level->in_import = false;
+    level->in_header = level->in_signature = level->in_statement = level->in_import = false;
     level->open_ternaries = 0;
     emit(filter, token, kind);
 }
@@ -172,8 +178,8 @@ static void filter_newline(Filter *filter, Token token)
         filter->next = skip_newlines(filter->next);
         TokenKind next = filter->next->kind;
         bool ends_row =
-            next != TOKEN_CLOSE_BRACKET && next != TOKEN_COMMA && next != TOKEN_SEMICOLON && next != TOKEN_FOR;
-        if (level->splits_at_space && ends_row && (after_value(filter) || last == TOKEN_COLON))
+            !token_ends_statement(next) && next != TOKEN_FOR && (next != TOKEN_COMMA || level->in_statement);
+        if (!ignores_newlines(level) && ends_row && (after_value(filter) || last == TOKEN_COLON))
             emit(filter, token, TOKEN_NEWLINE);
     } else if (after_docstring(filter) && !token_ends_statement(filter->next->kind)) {
         emit(filter, token, TOKEN_DOCUMENTS);
@@ -213,19 +219,19 @@ static void reread_as_call(Filter *filter)
 /* Whether an operator that has no left operand has no right one either, as in `map(-, v)`. */
 static bool stands_alone(const Filter *filter)
 {
-    TokenKind next = (ignores_newlines(innermost(filter)) ? skip_newlines(filter->next) : filter->next)->kind;
+    TokenKind next = significant(filter, filter->next)->kind;
     bool is_index_end = next == TOKEN_END && innermost(filter)->in_index;
     return (token_ends_statement(next) && !is_index_end) || next == TOKEN_COMMA || next == TOKEN_ASSIGN;
 }
 
 /* `-2` is one literal, but `-2^2` is `-(2^2)` and `-0x01` negates an unsigned number. */
-static bool is_sign_of_literal(const Token *sign)
+static bool is_sign_of_literal(const Filter *filter, const Token *sign)
 {
     const Token *number = sign + 1;
     if (!token_is_sign(sign) || number->kind != TOKEN_NUMBER || number->follows_space)
         return false;
 
-    TokenKind after = number[1].kind;
+    TokenKind after = significant(filter, number + 1)->kind;
     return (!token_has_radix(number) || token_is_spelled(sign, "+")) && after != TOKEN_POWER &&
            after != TOKEN_OPEN_BRACKET && after != TOKEN_OPEN_BRACE;
 }
@@ -248,14 +254,14 @@ static void filter_operator(Filter *filter, Token token)
 {
     const Token *source = filter->next - 1;
     bool is_prefix = token_is_sign(&token) || token.kind == TOKEN_PREFIX;
-    bool is_called =
-        !is_prefix && token.kind != TOKEN_SUBTYPE && token_touches_next(source) && source[1].kind == TOKEN_OPEN_PAREN;
+    bool is_called = !is_prefix && token.kind != TOKEN_SUBTYPE && !token_is_spelled(&token, "&") &&
+                     token_touches_next(source) && source[1].kind == TOKEN_OPEN_PAREN;
     if (after_value(filter)) {
         emit(filter, token, token.kind);
     } else if (is_called || stands_alone(filter) || innermost(filter)->in_import ||
                last_kind(filter) == TOKEN_FUNCTION) {
         emit(filter, token, TOKEN_NAME);
-    } else if (is_sign_of_literal(source)) {
+    } else if (is_sign_of_literal(filter, source)) {
         absorb(filter, &token, 1);
         filter_number(filter, token);
     } else {
@@ -400,6 +406,7 @@ static void update_level(Filter *filter, TokenKind kind)
         level->in_signature = false;
     } else if (kind == TOKEN_RETURN || kind == TOKEN_LOCAL || kind == TOKEN_GLOBAL || kind == TOKEN_CONST) {
         level->splits_at_space = false;
+        level->in_statement = true;
         level->open_ternaries = 0;
     } else if (kind == TOKEN_COMMA && level->kind == LEVEL_BRACKET) {
         level->splits_at_space = false;

@@ -14,6 +14,7 @@ typedef struct {
     bool in_index;        /* `begin` and `end` are values. */
     bool in_header;       /* Between a block's keyword and its first statement. */
     bool in_signature;    /* In the header of a `function`, before any `where`. */
+    bool in_statement;    /* After `return` or `local` in brackets, where a line break counts again. */
     bool in_generator, in_import, after_else;
     unsigned open_ternaries;
 } Level;

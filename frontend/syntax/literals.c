@@ -228,6 +228,11 @@ Ast *literal_string(Builder *builder, Span span, const Token *quote, Ast *parts)
                 starts_with_newline(span.source->text + part->span.start)) {
                 part->text++; /* A line break right after the opening quotes is not part of the string. */
                 part->length--;
+                const char *second_line =
+                    span.source->text + part->span.start + newline_length(span.source->text + part->span.start);
+                if (indent == 0 && second_line[0] == '\\' && newline_length(second_line + 1) && second_line[-1] != '"')
+                    diag_error(builder->diags, span,
+                               "a lone `\\` on its first line makes this string's indentation unclear; remove it");
             }
         }
         if (!is_text(part) || part->length > 0)

@@ -31,13 +31,13 @@ static int emit_word(Scanner *scanner);
 static int emit_interpolated_name(Scanner *scanner);
 static void emit_macro(Scanner *scanner, const char *spelling);
 static bool touches_value(const Scanner *scanner);
+static void report_unclosed_string(Scanner *scanner);
 
 #define YY_DECL static bool scan(yyscan_t yyscanner)
 #define YY_USER_ACTION yyextra->span.start = yyextra->span.end, yyextra->span.end += (uint32_t)yyleng;
 
 #define EMIT(kind) emit(yyextra, TOKEN_##kind, "")
 #define REFUSE(...) emit(yyextra, TOKEN_REFUSED, arena_printf(yyextra->arena, __VA_ARGS__))
-#define GIVE_UP(span, message) return diag_error(yyextra->diags, span, message), false
 #define KEEP(length) yyextra->span.end = yyextra->span.start + (uint32_t)(length); yyless(length)
 #define ENTER(state) VEC_PUSH(yyextra->arena, yyextra->openings, (Opening){YY_START, yyextra->span}); BEGIN(state)
 #define LEAVE() BEGIN(yyextra->openings.count ? VEC_POP(yyextra->openings).outer_state : INITIAL)
@@ -66,7 +66,7 @@ punctuation [\[\]{},;.?:=!~$]|"..."|"::"|"->"|"&&"|"||"|"|>"|"<|"|"=>"|"++"|"--"
 "#="            yyextra->comment_depth++;
 "=#"            if (--yyextra->comment_depth == 0) BEGIN(INITIAL);
 [^#=]+|.        ;
-<<EOF>>         GIVE_UP(yyextra->comment, "this comment is never closed with `=#`");
+<<EOF>>         { diag_error(yyextra->diags, yyextra->comment, "this comment is never closed with `=#`"); return false; }
 }
 
 {digits}/".."                                   EMIT(NUMBER);
@@ -96,7 +96,7 @@ punctuation [\[\]{},;.?:=!~$]|"..."|"::"|"->"|"&&"|"||"|"|>"|"<|"|"=>"|"++"|"--"
 ([^"$\\]|\\(.|\n))+|\\  EMIT(STRING_TEXT);
 "$("            { EMIT(OPEN_PAREN); ENTER(INITIAL); }
 "$"{word}?      { int length = emit_interpolated_name(yyextra); KEEP(length); }
-<<EOF>>         GIVE_UP(VEC_LAST(yyextra->openings).span, "this string is never closed");
+<<EOF>>         { report_unclosed_string(yyextra); return false; }
 }
 "("             { EMIT(OPEN_PAREN); ENTER(INITIAL); }
 ")"             { EMIT(CLOSE_PAREN); LEAVE(); }
@@ -179,6 +179,23 @@ static bool touches_value(const Scanner *scanner)
 {
     const Token *last = scanner->tokens.count ? &VEC_LAST(scanner->tokens) : NULL;
     return last && last->span.end == scanner->span.start && token_ends_value(last->kind);
+}
+
+/* One missing quote swaps strings and code from there on, so the first string with a line break in it is the suspect. */
+static void report_unclosed_string(Scanner *scanner)
+{
+    Span last_quote = VEC_LAST(scanner->openings).span;
+    Diag *error = diag_error(scanner->diags, last_quote, "this string is never closed");
+    Span quote = {0};
+    VEC_EACH (Token, token, scanner->tokens) {
+        if (token.kind == TOKEN_STRING_OPEN)
+            quote = token.span;
+        if (token.kind == TOKEN_STRING_TEXT && quote.end - quote.start == 1 && quote.start < last_quote.start &&
+            memchr(token.span.source->text + token.span.start, '\n', token.span.end - token.span.start)) {
+            diag_note(scanner->diags, error, quote, "this earlier string runs past its line, and may lack its `\"`");
+            return;
+        }
+    }
 }
 
 TokenList scanner_scan(Arena *arena, Diagnostics *diags, const Source *source)

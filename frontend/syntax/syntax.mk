@@ -27,3 +27,5 @@ libminic_a_SOURCES += \
     frontend/syntax/unicode.h
 
 BUILT_SOURCES += frontend/syntax/grammar.h
+
+unit_tests_SOURCES += tests/unit/syntax_test.c tests/unit/macros_test.c

@@ -1,6 +1,7 @@
 #include "frontend/syntax/unicode.h"
 
 #include <stdlib.h>
+#include <uchar.h>
 #include <utf8proc.h>
 
 #include "lang/base/fault.h"
@@ -10,6 +11,13 @@ enum { ASCII_LIMIT = 0x80, LONGEST_CHARACTER = 4 };
 static bool within(int32_t character, int32_t first, int32_t last)
 {
     return first <= character && character <= last;
+}
+
+static bool is_among(int32_t character, const char32_t *characters)
+{
+    while (*characters && *characters != (char32_t)character)
+        characters++;
+    return *characters != 0;
 }
 
 bool unicode_check_source(Diagnostics *diags, const Source *source)
@@ -58,9 +66,9 @@ static bool starts_name(int32_t character)
         return !within(character, U'←', U'⇿') && !within(character, 0xfffc, 0xfffd) && character != U'⌿' &&
                character != U'¦';
     case UTF8PROC_CATEGORY_SM: /* The few mathematical signs that are not operators. */
-        return character == U'∂' || within(character, U'∅', U'∇') || within(character, U'∎', U'∑') ||
-               within(character, U'∞', U'∢') || within(character, U'∫', U'∳') || within(character, U'⁺', U'⁼') ||
-               within(character, U'₊', U'₌');
+        return is_among(character, U"∀∂∃∄∅∆∇∎∏∐∑∞∟∠∡∢∫∬∭∮⊤⊥℘⁺⁻⁼₊₋₌");
+    case UTF8PROC_CATEGORY_PS:
+    case UTF8PROC_CATEGORY_PE: return is_among(character, U"⁽⁾₍₎");
     default: return character == '_';
     }
 }
@@ -102,6 +110,7 @@ static utf8proc_int32_t merge_lookalikes(utf8proc_int32_t character, void *unuse
     case 0x00b7:
     case 0x0387: return U'⋅';
     case 0x2212: return '-';
+    case 0x037e: return 0xfffd; /* The Greek question mark must not turn into `;`. */
     default: return character;
     }
 }
