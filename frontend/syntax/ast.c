@@ -9,7 +9,7 @@ Ast *ast_new(Arena *arena, AstKind kind, Span span, size_t child_count, ...)
     Ast *node = ARENA_NEW(arena, Ast);
     node->kind = kind;
     node->span = span;
-    node->children.items = child_count ? ARENA_ARRAY(arena, Ast *, child_count) : NULL;
+    node->children.items = ARENA_ARRAY(arena, Ast *, child_count);
     node->children.count = node->children.capacity = child_count;
     va_list children;
     va_start(children, child_count);

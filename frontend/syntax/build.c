@@ -59,6 +59,13 @@ static void check_left_operand(Builder *builder, const Ast *left)
         diag_error(builder->diags, left->span, "put parentheses around a `where` type that is an operand");
 }
 
+Ast *build_prefix(Builder *builder, Span span, const Token *symbol, Ast *operand)
+{
+    Ast *call = ast_new(builder->arena, AST_CALL, span, 2, build_name(builder, symbol), operand);
+    call->form = FORM_OPERATOR;
+    return call;
+}
+
 Ast *build_infix(Builder *builder, Span span, Ast *left, const Token *symbol, Ast *right)
 {
     check_left_operand(builder, left);
@@ -272,7 +279,9 @@ Ast *build_function(Builder *builder, Span span, Ast *signature, Ast *body)
 static bool is_definition(const Ast *node)
 {
     switch (node->kind) {
-    case AST_MACRO: return node->children.count == 1 && ast_child(node, 0)->kind == AST_FUNCTION;
+    case AST_MACRO: /* `@inline f(x) = x` is one, but `@inbounds` wraps its argument in a block. */
+        return strcmp(node->text, "inbounds") != 0 && strcmp(node->text, "show") != 0 && node->children.count > 0 &&
+               is_definition(ast_child(node, 0));
     case AST_ASSIGN: return signature_core(ast_child(node, 0))->kind == AST_NAME;
     case AST_FUNCTION:
     case AST_STRUCT:

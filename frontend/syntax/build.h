@@ -17,6 +17,7 @@ Ast *build_add_line(Builder *builder, Ast *block, Ast *line); /* NULL is an empt
 
 Ast *build_name(Builder *builder, const Token *token);
 Ast *build_field(Builder *builder, Span span, Ast *object, const Token *field);
+Ast *build_prefix(Builder *builder, Span span, const Token *symbol, Ast *operand);
 Ast *build_infix(Builder *builder, Span span, Ast *left, const Token *symbol, Ast *right);
 Ast *build_juxtaposition(Builder *builder, Span span, Ast *left, Ast *right);
 Ast *build_comparison(Builder *builder, Ast *chain);

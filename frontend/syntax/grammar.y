@@ -172,7 +172,7 @@ expression:
 | "<:" expression %prec SHIFT                   { $$ = NODE(SUBTYPE, @$, LEAF(ABSENT, @1), $2); }
 | expression "where" bounds                     { $$ = build_where(B, @$, $1, $3); }
 | expression JUXTAPOSE expression               { $$ = build_juxtaposition(B, @$, $1, $3); }
-| PREFIX expression                             { $$ = NODE(CALL, @$, build_name(B, $1), $2); $$->form = FORM_OPERATOR; }
+| PREFIX expression                             { $$ = build_prefix(B, @$, $1, $2); }
 | expression "^" expression %prec EXPONENT      { $$ = build_infix(B, @$, $1, $2, $3); }
 | expression "::" type %prec AS_FAR_AS_POSSIBLE { $$ = NODE(ANNOTATION, @$, $1, $3); }
 | "::" type %prec AS_FAR_AS_POSSIBLE            { $$ = NODE(ANNOTATION, @$, LEAF(ABSENT, @1), $2); }
@@ -349,8 +349,8 @@ import_name:
 
 import_path:
   NAME                                          { $$ = ast_new_named(B->arena, AST_NAME, @$, $1->text); }
-| import_path FIELD                             { $$ = ast_new_named(B->arena, AST_NAME, @$,
-                                                                     arena_printf(B->arena, "%s.%s", $1->text, $2->text)); }
+| import_path FIELD                             { char *path = arena_printf(B->arena, "%s.%s", $1->text, $2->text);
+                                                  $$ = ast_new_named(B->arena, AST_NAME, @$, path); }
 ;
 
 %%
@@ -378,12 +378,9 @@ static bool skip_statement(Parser *parser, Span start)
     while (first > 0 && tokens[first].span.start > start.start)
         first--;
     size_t end = parser->next - 1;
-    for (; tokens[end].kind != TOKEN_END_OF_FILE; end++) {
-        TokenKind kind = tokens[end].kind;
-        if (tokens[end].depth <= tokens[first].depth && (kind == TOKEN_NEWLINE || kind == TOKEN_SEMICOLON ||
-                                                         kind == TOKEN_END || kind == TOKEN_ELSE || kind == TOKEN_ELSEIF))
+    for (; tokens[end].kind != TOKEN_END_OF_FILE; end++)
+        if (tokens[end].depth <= tokens[first].depth && token_ends_statement(tokens[end].kind))
             break;
-    }
     bool moves_on = end != parser->last_resumed;
     parser->next = parser->last_resumed = end;
     return moves_on;

@@ -1,8 +1,8 @@
 #include "frontend/syntax/lexicon.h"
 
-#define PLAIN(spelling, kind) {spelling, TOKEN_##kind, spelling, false}
-#define MEANS(spelling, kind, text) {spelling, TOKEN_##kind, text, false}
-#define ALIAS(spelling, kind, function) {spelling, TOKEN_##kind, function, true}
+#define PLAIN(spelling, kind) {spelling, spelling, TOKEN_##kind, false}
+#define MEANS(spelling, kind, text) {spelling, text, TOKEN_##kind, false}
+#define ALIAS(spelling, kind, function) {spelling, function, TOKEN_##kind, true}
 
 static const Lexeme lexemes[] = {
     /* Reserved words. `in`, `isa`, `where`, `mutable` and `abstract` are names until the filter sees their place. */

@@ -7,8 +7,8 @@
 
 typedef struct {
     const char *spelling;
+    const char *text; /* This and the rest are as in Token. */
     TokenKind kind;
-    const char *text; /* This and `is_alias` are as in Token. */
     bool is_alias;
 } Lexeme;
 

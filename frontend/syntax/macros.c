@@ -78,12 +78,12 @@ static Ast *expand_simd(Expander *expander, const Macro *macro, Ast *call)
 static Ast *expand_assert(Expander *expander, const Macro *macro, Ast *call)
 {
     Arena *arena = expander->arena;
-    if (call->children.count != 1 && call->children.count != 2) {
+    if (call->children.count == 0) {
         diag_error(expander->diags, call->span, "`@%s` takes a condition and perhaps a message", macro->name);
         return NULL;
     }
     Ast *condition = ast_child(call, 0);
-    Ast *message = VEC_LAST(call->children);
+    Ast *message = ast_child(call, call->children.count > 1); /* Julia ignores any further argument. */
     if (message == condition) {
         const char *text = deparse(arena, condition).text;
         message = ast_new_named(arena, AST_STRING, call->span, text ? text : span_text(arena, condition->span));

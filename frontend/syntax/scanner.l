@@ -66,7 +66,10 @@ punctuation [\[\]{},;.?:=!~$]|"..."|"::"|"->"|"&&"|"||"|"|>"|"<|"|"=>"|"++"|"--"
 "#="            yyextra->comment_depth++;
 "=#"            if (--yyextra->comment_depth == 0) BEGIN(INITIAL);
 [^#=]+|.        ;
-<<EOF>>         { diag_error(yyextra->diags, yyextra->comment, "this comment is never closed with `=#`"); return false; }
+<<EOF>>         {
+                    diag_error(yyextra->diags, yyextra->comment, "this comment is never closed with `=#`");
+                    return false;
+                }
 }
 
 {digits}/".."                                   EMIT(NUMBER);
@@ -162,7 +165,7 @@ static int emit_interpolated_name(Scanner *scanner)
     const char *name = unicode_normalise(scanner->arena, start, length);
     scanner->span.end = scanner->span.start + 1 + (uint32_t)length;
     if (length == 0 || map_get_name(&scanner->lexicon, name))
-        emit(scanner, TOKEN_REFUSED, "`$` in a string must be followed by a name or `(`; write `\\$` for a dollar sign");
+        emit(scanner, TOKEN_REFUSED, "in a string, `$` needs a name or `(` after it; a dollar sign is `\\$`");
     else
         emit(scanner, TOKEN_NAME, name)->span.start++;
     return (int)length + 1;
@@ -181,7 +184,7 @@ static bool touches_value(const Scanner *scanner)
     return last && last->span.end == scanner->span.start && token_ends_value(last->kind);
 }
 
-/* One missing quote swaps strings and code from there on, so the first string with a line break in it is the suspect. */
+/* One missing quote swaps strings and code from there on, so suspect the first string with a line break. */
 static void report_unclosed_string(Scanner *scanner)
 {
     Span last_quote = VEC_LAST(scanner->openings).span;

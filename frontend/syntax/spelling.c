@@ -51,7 +51,7 @@ bool spelling_append_escaped(Text *text, const char *bytes, size_t length, char 
             utf8proc_iterate((const utf8proc_uint8_t *)bytes + at, (utf8proc_ssize_t)(length - at), &character);
         if (size < 0)
             return false;
-        const char *control = size == 1 ? memchr(controls, character, strlen(controls)) : NULL;
+        const char *control = size == 1 && character ? strchr(controls, character) : NULL;
         utf8proc_category_t category = utf8proc_category(character);
         if (control)
             text_printf(text, "\\%c", letters[control - controls]);

@@ -118,8 +118,10 @@ static utf8proc_int32_t merge_lookalikes(utf8proc_int32_t character, void *unuse
 const char *unicode_normalise(Arena *arena, const char *text, size_t length)
 {
     utf8proc_uint8_t *normal = NULL;
+    /* NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): the options are flags, made to be combined. */
     utf8proc_ssize_t size = utf8proc_map_custom((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)length, &normal,
                                                 UTF8PROC_STABLE | UTF8PROC_COMPOSE, merge_lookalikes, NULL);
+    /* NOLINTEND(clang-analyzer-optin.core.EnumCastOutOfRange) */
     if (size < 0)
         compiler_fault("cannot normalise a name: %s", utf8proc_errmsg(size));
     const char *copy = arena_copy(arena, normal, (size_t)size);
