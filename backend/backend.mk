@@ -13,7 +13,7 @@ libminic_a_SOURCES += \
 	backend/runtime_calls.c backend/runtime_calls.h \
 	backend/x86/target.c backend/x86/target.h \
 	backend/link.c \
-	lang/mir/type_tree.c \
+	lang/mir/type_tree.c lang/mir/type_tree.h \
 	midend/passes/fragile.c midend/passes/fragile.h \
 	midend/passes/gc_frame.c midend/passes/gc_frame.h \
 	midend/passes/tail_recursion.c midend/passes/tail_recursion.h

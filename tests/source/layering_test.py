@@ -27,11 +27,14 @@ def checked_includes(text: str) -> list[str]:
     return [header for quote, header in found if quote == '"' or header.split("/")[0] in (*FOLDERS, "llvm", "llvm-c")]
 
 
+def source_names() -> list[str]:
+    return [str(file.relative_to(ROOT)) for folder in FOLDERS for file in (ROOT / folder).rglob("*")
+            if file.suffix in (".c", ".h", ".def", ".l", ".y", ".mini") and not is_generated(file)]
+
+
 def test_includes_point_one_way(box: Sandbox) -> None:
-    includes = [(str(file.relative_to(ROOT)), header)
-                for folder in FOLDERS for file in (ROOT / folder).rglob("*")
-                if file.suffix in (".c", ".h", ".def", ".l", ".y") and not is_generated(file)
-                for header in checked_includes(file.read_text(encoding="utf-8"))]
+    includes = [(file, header) for file in source_names()
+                for header in checked_includes((ROOT / file).read_text(encoding="utf-8"))]
     assert {file.split("/")[0] for file, _ in includes} == set(FOLDERS)
     wrong = [f"{file} includes {header}" for file, header in includes if not may_include(file, header)]
     assert not wrong, "\n".join(wrong)
@@ -39,6 +42,13 @@ def test_includes_point_one_way(box: Sandbox) -> None:
 
 def is_generated(file: Path) -> bool:
     return file.suffix in (".c", ".h") and (file.with_suffix(".y").exists() or file.with_suffix(".l").exists())
+
+
+def test_every_source_is_in_a_fragment(box: Sandbox) -> None:
+    """A header that is left out still compiles here, but is missing from `make dist`."""
+    makefiles = [ROOT / "Makefile.am", *(file for folder in FOLDERS for file in (ROOT / folder).rglob("*.mk"))]
+    listed = {word for makefile in makefiles for word in makefile.read_text().split()}
+    assert not (unlisted := [name for name in source_names() if name not in listed]), unlisted
 
 
 def test_the_rule_refuses_each_wrong_direction(box: Sandbox) -> None:
