@@ -9,17 +9,19 @@ typedef struct {
     Arena *arena;
     const Fact *facts;
     bool is_local;
+    Inst *comparison;
 } Learner;
 
 static void learn(Learner *learner, Inst *left, Relation relation, Inst *right)
 {
     Fact *fact = ARENA_NEW(learner->arena, Fact);
-    *fact = (Fact){relation, left, right, learner->is_local, learner->facts};
+    *fact = (Fact){relation, left, right, learner->is_local, learner->comparison, learner->facts};
     learner->facts = fact;
 }
 
-static void learn_comparison(Learner *learner, const Inst *comparison, bool holds)
+static void learn_comparison(Learner *learner, Inst *comparison, bool holds)
 {
+    learner->comparison = comparison;
     Op op = comparison->op;
     /* The opposite of `a < b` is `b <= a`. */
     Inst *left = mir_operand(comparison, holds ? 0 : 1), *right = mir_operand(comparison, holds ? 1 : 0);
@@ -37,11 +39,11 @@ static void learn_comparison(Learner *learner, const Inst *comparison, bool hold
     }
 }
 
-static void learn_condition(Learner *learner, const Inst *condition, bool holds, unsigned depth)
+static void learn_condition(Learner *learner, Inst *condition, bool holds, unsigned depth)
 {
     if (condition->operands.count != 2 || depth > MAX_CONDITION_DEPTH)
         return;
-    const Inst *left = mir_operand(condition, 0), *right = mir_operand(condition, 1);
+    Inst *left = mir_operand(condition, 0), *right = mir_operand(condition, 1);
     if (condition->op == (holds ? OP_AND : OP_OR)) {
         learn_condition(learner, left, holds, depth + 1);
         learn_condition(learner, right, holds, depth + 1);
@@ -54,7 +56,7 @@ static void learn_condition(Learner *learner, const Inst *condition, bool holds,
 
 const Fact *facts_assume(Arena *arena, const Fact *facts, Inst *condition, bool holds, bool is_local)
 {
-    Learner learner = {arena, facts, is_local};
+    Learner learner = {.arena = arena, .facts = facts, .is_local = is_local};
     learn_condition(&learner, condition, holds, 0);
     return learner.facts;
 }

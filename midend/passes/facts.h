@@ -14,6 +14,7 @@ typedef struct Fact {
     Relation relation;
     Inst *left, *right;
     bool is_local; /* It comes from a branch, so it is not true everywhere that its values are defined. */
+    Inst *comparison;
     const struct Fact *next;
 } Fact;
 

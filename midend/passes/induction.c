@@ -88,8 +88,7 @@ static Induction *recognize(const Inductions *inductions, const Loop *loop, Inst
 }
 
 /* Looks at one comparison that holds whenever the loop goes round. Returns the variable that it limits, if any. */
-static Induction *note_limit(const Inductions *inductions, const Loop *loop, Relation relation, Inst *value,
-                             Inst *limit)
+static Induction *note_limit(const Inductions *inductions, const Loop *loop, const Fact *fact, Inst *value, Inst *limit)
 {
     if (!value || !limit || !nest_is_invariant(inductions->nest, loop, limit))
         return NULL;
@@ -97,11 +96,12 @@ static Induction *note_limit(const Inductions *inductions, const Loop *loop, Rel
     Induction *induction = inductions->by_value[(is_offset ? mir_operand(value, 0) : value)->id];
     if (!induction || induction->phi->block != loop->header)
         return NULL;
-    if (relation != FACT_DIFFERENT)
+    if (fact->relation != FACT_DIFFERENT)
         return induction;
     if (is_offset || induction->last)
         return NULL;
     induction->last = limit;
+    induction->exit_test = fact->comparison;
     return induction;
 }
 
@@ -117,9 +117,9 @@ static void study_loop(Inductions *inductions, const Loop *loop)
     const Induction *counter = NULL;
     for (unsigned seen = 0; fact != inductions->facts[loop->header->id] && seen < MAX_FACTS;
          fact = fact->next, seen++) {
-        const Induction *limited = note_limit(inductions, loop, fact->relation, fact->left, fact->right);
+        const Induction *limited = note_limit(inductions, loop, fact, fact->left, fact->right);
         if (!limited)
-            limited = note_limit(inductions, loop, fact->relation, fact->right, fact->left);
+            limited = note_limit(inductions, loop, fact, fact->right, fact->left);
         if (!counter && limited && induction_has_unit_step(limited))
             counter = limited;
     }

@@ -4,6 +4,7 @@
 #include "midend/passes/bounds.h"
 #include "midend/passes/hoist.h"
 #include "midend/passes/promote.h"
+#include "midend/passes/ranges.h"
 #include "midend/passes/simplify.h"
 #include "midend/passes/versioning.h"
 
@@ -42,6 +43,8 @@ void optimize_loops(const Aliasing *aliasing, Function *function, const Options 
 {
     Arena scratch = {0};
     Nest *nest = hoist(nest_build(&scratch, aliasing, function), options);
+    if (nest->forest->loops.count > 0)
+        ranges_restore_stops(nest);
     if (!options->no_bounds_elim) {
         bounds_prove_checks(nest);
         nest = hoist(nest, options);

@@ -10,4 +10,5 @@ libminic_a_SOURCES += \
     midend/passes/polynomial.c midend/passes/polynomial.h \
     midend/passes/promote.c midend/passes/promote.h \
     midend/passes/prover.c midend/passes/prover.h \
+    midend/passes/ranges.c midend/passes/ranges.h \
     midend/passes/versioning.c midend/passes/versioning.h

@@ -12,7 +12,7 @@
 
 #include "lang/mir/edit.h"
 
-enum { FUEL = 240, MAX_DEPTH = 10, MAX_PHI_INPUTS = 4, MAX_SHIFT = 62 };
+enum { FUEL = 240, SHORT_FUEL = 16, MAX_DEPTH = 10, MAX_PHI_INPUTS = 4, MAX_SHIFT = 62 };
 
 typedef struct {
     const Inductions *inductions;
@@ -23,7 +23,7 @@ typedef struct {
     bool is_local;
 } Prover;
 
-/* The facts and phis that the steps so far have used, none of which is used again below them. */
+/* What the steps so far have used, of the things whose use may lead back to them. */
 typedef struct Trail {
     const void *used;
     unsigned depth;
@@ -92,6 +92,13 @@ static const Claim *prove_on_edge(Prover *prover, const Goal *goal, const Block 
     return claim;
 }
 
+/* A short search for a proof that needs no test, made before settling for one that does. */
+static bool is_evident(const Prover *prover, Polynomial p, const Block *block)
+{
+    Prover brief = {.inductions = prover->inductions, .nest = prover->nest, .fuel = SHORT_FUEL};
+    return prove(&brief, p, prover->inductions->facts[block->id], NULL) != NULL;
+}
+
 /* Bounds from comparisons. */
 
 /* `value != other` moves a bound that is `other` itself by one. */
@@ -123,60 +130,34 @@ static const Claim *use_order(Prover *prover, const Goal *goal, Inst *near, Poly
     return claim ? both(prover, claim, prove_no_wrap(prover, goal, sum, !goal->upper)) : NULL;
 }
 
-static const Claim *use_fact(Prover *prover, Goal goal, const Fact *fact)
+static const Claim *use_fact(Prover *prover, const Goal *goal, const Fact *fact)
 {
-    Trail outer = goal.trail;
-    if (is_used(&outer, fact))
-        return NULL;
-    goal.trail = (Trail){fact, outer.depth, &outer};
-    if (fact->relation == FACT_DIFFERENT)
-        return use_difference(prover, &goal, fact);
+    if (fact->relation == FACT_DIFFERENT) {
+        Goal inner = *goal;
+        inner.trail = (Trail){fact, goal->trail.depth, &goal->trail};
+        return is_used(&goal->trail, fact) ? NULL : use_difference(prover, &inner, fact);
+    }
     int gap = fact->relation == FACT_LESS;
-    if (goal.upper)
-        return use_order(prover, &goal, fact->left, polynomial_offset(polynomial_of(fact->right), -gap));
-    return use_order(prover, &goal, fact->right, polynomial_offset(polynomial_of(fact->left), gap));
+    if (goal->upper)
+        return use_order(prover, goal, fact->left, polynomial_offset(polynomial_of(fact->right), -gap));
+    return use_order(prover, goal, fact->right, polynomial_offset(polynomial_of(fact->left), gap));
 }
 
 /* Bounds of phis. */
-
-/* `a:b` ends at `b < a ? a - 1 : b`. In a range that is not empty, that is `b`. */
-static Inst *stop_as_written(const Prover *prover, const Induction *induction)
-{
-    Inst *last = induction->last;
-    Wide step = induction->step.constant;
-    for (size_t arm = 1; last->op == OP_SELECT && arm <= 2; arm++) {
-        Inst *stop = mir_operand(last, 3 - arm);
-        const Fact *empty = facts_assume(prover->nest->arena, NULL, mir_operand(last, 0), arm == 1, false);
-        if (!empty || empty->next || empty->relation == FACT_DIFFERENT)
-            continue;
-        Polynomial tested = polynomial_subtract(polynomial_of(empty->right), polynomial_of(empty->left));
-        Polynomial mismatch =
-            polynomial_add(tested, step, polynomial_subtract(polynomial_of(stop), polynomial_of(induction->start)));
-        Polynomial shift = polynomial_subtract(induction_expand(prover->inductions, NULL, induction->start),
-                                               induction_expand(prover->inductions, NULL, mir_operand(last, arm)));
-        if (polynomial_is(&mismatch, empty->relation == FACT_LESS ? 0 : -1) && polynomial_is(&shift, step))
-            return stop;
-    }
-    return last;
-}
 
 /* Steps of 1 or -1 cannot jump over `last`, so the variable stays between its ends if it sets out towards it. */
 static const Claim *use_unit_range(Prover *prover, const Goal *goal, const Induction *induction, const Loop *loop)
 {
     Wide step = induction->step.constant;
-    Inst *stop = stop_as_written(prover, induction);
-    const Claim *claim = substitute(prover, goal, goal->upper == (step > 0) ? stop : induction->start);
-    const Claim *sets_out = NULL;
-    const Loop *tested = prover->loop;
-    Inst *ends[] = {induction->last, stop, induction->last};
-    for (size_t i = 0; i < COUNT_OF(ends) && claim && !sets_out; i++) {
-        Polynomial distance = polynomial_subtract(polynomial_of(ends[i]), polynomial_of(induction->start));
-        prover->loop = i + 1 < COUNT_OF(ends) ? NULL : tested; /* A test at run time is the last resort. */
-        sets_out = prove_on_edge(prover, goal, nest_shape(prover->nest, loop)->preheader,
-                                 polynomial_add(polynomial_constant(0), step, distance), NULL);
-    }
-    prover->loop = tested;
-    return both(prover, claim, sets_out);
+    const Claim *claim = substitute(prover, goal, goal->upper == (step > 0) ? induction->last : induction->start);
+    if (!claim)
+        return NULL;
+    Polynomial distance = polynomial_subtract(polynomial_of(induction->last), polynomial_of(induction->start));
+    Polynomial ahead = polynomial_add(polynomial_constant(0), step, distance);
+    const Block *preheader = nest_shape(prover->nest, loop)->preheader;
+    if (prover->loop && is_evident(prover, ahead, preheader))
+        return claim;
+    return both(prover, claim, prove_on_edge(prover, goal, preheader, ahead, NULL));
 }
 
 static bool is_testable(const Prover *prover, const Inst *value)
@@ -411,7 +392,7 @@ static const Claim *try_bounds(Prover *prover, Goal *goal, bool upper)
     for (unsigned seen = 0; fact && seen < MAX_FACTS && claim != &claim_true && prover->fuel > 0;
          fact = fact->next, seen++) {
         was_local = prover->is_local;
-        const Claim *wider = claim_either(prover->nest->arena, claim, use_fact(prover, *goal, fact));
+        const Claim *wider = claim_either(prover->nest->arena, claim, use_fact(prover, goal, fact));
         prover->is_local = wider == claim ? was_local : prover->is_local || fact->is_local;
         claim = wider;
     }
@@ -431,13 +412,9 @@ static bool has_loose_bounds(const Prover *prover, const Inst *value)
 /* All that is left is known ahead of the loop. A test that is sure to fail is worse than none. */
 static const Claim *leave_to_test(Prover *prover, Polynomial p)
 {
-    enum { SHORT_FUEL = 12 };
-    const Fact *facts = prover->inductions->facts[prover->loop->header->id];
-    Prover brief = {.inductions = prover->inductions, .nest = prover->nest, .fuel = SHORT_FUEL};
-    if (prove(&brief, p, facts, NULL))
+    if (is_evident(prover, p, prover->loop->header))
         return &claim_true;
-    brief.fuel = SHORT_FUEL;
-    if (prove(&brief, polynomial_subtract(polynomial_constant(-1), p), facts, NULL))
+    if (is_evident(prover, polynomial_subtract(polynomial_constant(-1), p), prover->loop->header))
         return NULL;
     return claim_new(prover->nest->arena, (Claim){.kind = CLAIM_NOT_NEGATIVE, .polynomial = p});
 }
@@ -463,7 +440,8 @@ static const Claim *prove(Prover *prover, Polynomial p, const Fact *facts, const
 
 static Proof prove_index(const Inductions *inductions, const Loop *loop, const Inst *check, Polynomial index)
 {
-    const Fact *facts = inductions->facts[check->block->id];
+    const Fact *facts =
+        &(Fact){FACT_AT_MOST, .right = mir_operand(check, 1), .next = inductions->facts[check->block->id]};
     Prover prover = {inductions, inductions->nest, loop, loop_of(inductions->nest->forest, check->block), FUEL, false};
     const Claim *claim = prove(&prover, polynomial_subtract(polynomial_of(mir_operand(check, 1)), index), facts, NULL);
     prover.fuel = FUEL;
