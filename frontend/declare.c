@@ -51,8 +51,9 @@ static void list_statements(Declarer *declarer, Ast *block)
     }
 }
 
-static void report_clash(Declarer *declarer, const Ast *name, const Binding *earlier)
+static void report_clash(Declarer *declarer, const Ast *name, Binding *earlier)
 {
+    earlier->is_broken = span_is_users(earlier->span);
     Diagnostics *diags = declarer->program->diags;
     const char *what = earlier->kind == BINDING_FUNCTION ? "a function"
                        : earlier->kind == BINDING_TYPE   ? "a type"
@@ -200,6 +201,7 @@ static void bind_imports(Declarer *declarer, const Ast *node)
 {
     Program *program = declarer->program;
     if (strcmp(node->text, "Base") != 0) {
+        program->is_incomplete = true;
         diag_error(program->diags, node->span, "package `%s` %s", node->text,
                    strcmp(node->text, "Printf") == 0 || strcmp(node->text, "AMDGPU") == 0
                        ? "is not supported yet"
@@ -256,26 +258,51 @@ static void define_alias(Declarer *declarer, Binding *binding)
     VEC_PUSH(ignored.arena, type->decl->aliases, (TypeAlias){binding->name, type, binding->statement});
 }
 
+static void define_global(Program *program, Binding *binding)
+{
+    TypeScope scope = {.program = program, .diags = program->diags, .statement = program->statement_count};
+    if (binding->annotation)
+        binding->type = type_syntax_evaluate(&scope, binding->annotation);
+}
+
+static void define_each(Declarer *declarer, BindingKind kind, void (*define)(Program *, Binding *))
+{
+    const Diagnostics *diags = declarer->program->diags;
+    VEC_EACH (Binding *, binding, declarer->names->bindings) {
+        size_t errors = diags->errors.count;
+        if (binding->kind == kind && binding->span.source)
+            define(declarer->program, binding);
+        binding->is_broken |= diags->errors.count > errors;
+    }
+}
+
+static void define_method(Program *program, Statement statement)
+{
+    size_t errors = program->diags->errors.count;
+    methods_define(program, statement.bare, statement.hints, statement.number, NULL);
+    if (program->diags->errors.count == errors)
+        return;
+    const Ast *callee = definition_callee(statement.bare);
+    callee = callee->kind == AST_CURLY ? ast_child(callee, 0) : callee;
+    Binding *binding = callee->kind == AST_NAME ? program_lookup(program, callee) : NULL;
+    if (binding && span_is_users(binding->span))
+        binding->is_broken = true;
+    else
+        program->is_incomplete = true;
+}
+
 static void define_names(Declarer *declarer)
 {
-    Program *program = declarer->program;
-    void (*const steps[])(Program *, Binding *) = {struct_declare, struct_define_header, struct_define_body};
-    for (size_t step = 0; step < COUNT_OF(steps); step++)
-        VEC_EACH (Binding *, binding, declarer->names->bindings)
-            if (binding->kind == BINDING_TYPE && binding->definition)
-                steps[step](program, binding);
-    VEC_EACH (Binding *, binding, declarer->names->bindings) {
-        TypeScope scope = {.program = program, .diags = program->diags, .statement = binding->statement};
-        if (binding->annotation) {
-            scope.statement = program->statement_count;
-            binding->type = type_syntax_evaluate(&scope, binding->annotation);
-        }
+    define_each(declarer, BINDING_TYPE, struct_declare);
+    define_each(declarer, BINDING_TYPE, struct_define_header);
+    define_each(declarer, BINDING_TYPE, struct_define_body);
+    define_each(declarer, BINDING_GLOBAL, define_global);
+    VEC_EACH (Binding *, binding, declarer->names->bindings)
         if (binding->definition && (binding->kind == BINDING_EXPRESSION || binding->is_const))
             define_alias(declarer, binding);
-    }
     VEC_EACH (Statement, statement, declarer->statements)
         if (statement.bare->kind == AST_FUNCTION)
-            methods_define(program, statement.bare, statement.hints, statement.number, NULL);
+            define_method(declarer->program, statement);
 }
 
 static void declare_module(Program *program, Namespace *names, AstList files)

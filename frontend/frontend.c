@@ -38,8 +38,7 @@ Module *frontend_compile(Compilation *compilation, const Source *source, FILE *t
 
     Program *program = program_declare(arena, &compilation->diags, prelude, tree);
     timing_lap(&compilation->timing, "frontend", "declare");
-    Inference *inference =
-        compilation->diags.errors.count ? NULL : infer_program(program, compilation->options.with_entries);
+    Inference *inference = program->is_incomplete ? NULL : infer_program(program, compilation->options.with_entries);
     timing_lap(&compilation->timing, "frontend", "infer");
     if (!inference)
         return NULL;

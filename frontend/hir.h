@@ -19,6 +19,7 @@ typedef struct {
     Severity severity;
     const char *exception; /* "MethodError" */
     const char *message;
+    Span declaration; /* Of the field at fault, if there is one. */
     const Type *call; /* When a call finds no method: its signature, for listing the candidates. */
 } Failure;
 
@@ -64,7 +65,7 @@ struct HirInst {
     const char *name;
     Binding *binding;
     Value constant;
-    const Failure *failure;
+    Failure *failure;
     uint32_t index; /* For a global in a top-level statement, the segment. */
     unsigned flags; /* Of a call: MIR's InstFlag. */
     bool truth;

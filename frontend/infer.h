@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     const Value *operands;
     Value result;
-    const Failure *failure;
+    Failure *failure;
     size_t field;         /* Of an operation on a field. */
     const Method *method; /* Of a call. */
     Instance *callee;

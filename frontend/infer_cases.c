@@ -13,7 +13,8 @@ void case_fail(Inference *inference, Case *outcome, Severity severity, const cha
     va_list arguments;
     va_start(arguments, format);
     Failure *failure = ARENA_NEW(inference->arena, Failure);
-    *failure = (Failure){severity, exception, arena_vprintf(inference->arena, format, arguments), NULL};
+    *failure = (Failure){.severity = severity, .exception = exception};
+    failure->message = arena_vprintf(inference->arena, format, arguments);
     va_end(arguments);
     outcome->failure = failure;
     outcome->result = value_of_type(inference->types->bottom);
@@ -29,7 +30,7 @@ void case_fail_no_method(Inference *inference, Case *outcome, const Type *call)
     else
         case_fail(inference, outcome, FAILS_IF_CERTAIN, "MethodError", "a value of type `%s` cannot be called",
                   type_name(inference->arena, callee));
-    ((Failure *)outcome->failure)->call = call;
+    outcome->failure->call = call;
 }
 
 static const char *name_of(Inference *inference, Value value)
@@ -113,6 +114,9 @@ static void infer_new(Inference *inference, const HirInst *inst, Case *outcome)
     outcome->result = value_of_type(type);
     if (fault)
         case_fail(inference, outcome, FAILS_TO_COMPILE, NULL, "%s", fault);
+    for (size_t i = type_field_count(type); fault && type->is_concrete && i-- > 0;)
+        if (type_storage_fault(types, type_field(types, type, i), ""))
+            outcome->failure->declaration = type->decl->fields.items[i].span;
     for (size_t i = 0; !fault && i < given; i++)
         expect_converted(inference, outcome, outcome->operands[i + 1], type_field(types, type, i));
 }

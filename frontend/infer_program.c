@@ -121,12 +121,12 @@ static Inference *infer_in_worlds(Program *program, Worlds worlds, bool with_ent
     VEC_EACH (Method *, method, program->statements)
         VEC_PUSH(program->arena, inference->statements, infer_statement(inference, method));
     infer_until_stable(inference);
-    if (with_entries) {
+    if (with_entries && !program->diags->errors.count) {
         find_live(inference);
         infer_entries(inference);
     }
     Worlds needed = find_live(inference);
-    bool is_settled = needed.count == worlds.count || program->diags->errors.count;
+    bool is_settled = needed.count == worlds.count;
     return is_settled ? inference : infer_in_worlds(program, needed, with_entries);
 }
 

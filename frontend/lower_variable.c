@@ -91,6 +91,8 @@ static HirInst *lower_global_access(Lowerer *lowerer, HirOp op, Binding *binding
 
 static HirInst *lower_binding(Lowerer *lowerer, Binding *binding)
 {
+    if (binding->is_broken)
+        return lower_constant(lowerer, value_of_type(lowerer->types->any));
     if (binding->kind == BINDING_GLOBAL)
         return lower_global_access(lowerer, HIR_GET_GLOBAL, binding);
     if (binding->kind == BINDING_EXPRESSION) {
@@ -156,6 +158,8 @@ static void store_global(Lowerer *lowerer, const Ast *name, HirInst *value)
 {
     Binding *binding = program_lookup(lowerer->program, name);
     bool is_statement = lowerer->method->kind == METHOD_STATEMENT;
+    if (binding && binding->is_broken)
+        return;
     if (!binding || binding->kind != BINDING_GLOBAL || span_is_users(binding->span) != span_is_users(name->span) ||
         (binding->is_const && !at_top_level(lowerer))) {
         refuse_at(lowerer, name, "is a constant, and cannot be assigned");

@@ -10,7 +10,8 @@ static const struct {
 } absent[] = {
     {" Dict IdDict Set BitSet AbstractDict AbstractSet Pair => haskey ",
      "is not part of Mini, which has no `Dict` or `Set`; use a vector, indexed by the key or searched"},
-    {" BigInt BigFloat big Int128 UInt128 Float16 ", "is not part of Mini; use a 64-bit integer or a `Float64`"},
+    {" BigInt BigFloat big Int128 UInt128 Float16 ",
+     "is not part of Mini, which has no `BigInt` or other such widths; use a 64-bit integer or a `Float64`"},
     {" Rational rationalize numerator denominator ",
      "is not part of Mini, which has no rationals; use `/` or a struct"},
     {" range LinRange StepRangeLen ",

@@ -77,6 +77,7 @@ typedef struct {
     const Type *type; /* A function's own type; the type that is named; a global's declared type, or NULL. */
     Ast *definition;  /* A type's declaration; the value of a constant, or of a global that is assigned once. */
     bool is_resolving;
+    bool is_broken; /* An error in its definition has been reported, so its uses report nothing. */
 
     /* Of a global. */
     uint32_t global_id;
@@ -102,6 +103,7 @@ typedef struct {
     MethodList user_methods, statements;
     VEC(Binding *) globals;
     uint32_t statement_count;
+    bool is_incomplete; /* A package or a method of the library's was refused, so any body might fail because of it. */
 } Program;
 
 /* Reports what is wrong with the declarations. Bodies are looked at only once inference reaches them. */

@@ -76,6 +76,12 @@ static void note_candidates(Inference *inference, Diag *error, const Type *call,
                           method->statement >= world ? ", which is defined only after this call runs" : "");
         }
     }
+    const TypeDecl *callee = type_parameter(call, 0)->decl;
+    if (callee && callee->kind == DECL_FUNCTION && span_is_users(callee->span) &&
+        program_lookup_exported(inference->program, callee->name))
+        diag_note(diags, error, callee->span,
+                  "this `%s` hides the library's; to add to it, write `import Base: %s` above", callee->name,
+                  callee->name);
     if (listed > CANDIDATE_LIMIT)
         diag_note(diags, error, (Span){0}, "and %zu more candidates", listed - CANDIDATE_LIMIT);
 }
@@ -92,6 +98,8 @@ static void report(Inference *inference, Instance *instance, const HirInst *inst
         return;
     Diag *error = diag_error(diags, inst->span, "%s", failure->message);
     const Case *first = fact->cases.count ? &fact->cases.items[0] : NULL;
+    if (failure->declaration.source)
+        diag_note(diags, error, failure->declaration, "the field is declared here");
     if (failure->call)
         note_candidates(inference, error, failure->call, instance->world);
     if (first && first->callee && failure->call && first->callee->method->name[0] != '_')
