@@ -57,9 +57,13 @@ punctuation [\[\]{},;.?:=!~$]|"..."|"::"|"->"|"&&"|"||"|"|>"|"<|"|"=>"|"++"|"--"
 
 %%
 
-[ \t\r\v\f]+    |
-"#"([^=\n].*)?  ;
-\n              EMIT(NEWLINE);
+[ \t\v\f]+                  |
+"#"([^=\r\n][^\r\n]*)?      ;
+\r*\n           EMIT(NEWLINE);
+\r              {
+                    diag_error(yyextra->diags, yyextra->span, "a lone CR does not end a line; save with LF or CRLF");
+                    return false;
+                }
 
 "#="            { yyextra->comment = yyextra->span; yyextra->comment_depth = 1; BEGIN(COMMENT); }
 <COMMENT>{

@@ -170,6 +170,7 @@ static const struct {
     {"\"text\"\nprintln(1)", "docstring"},
     {"a \u2013 b", "dash"},
     {"a\u200b", "U+200B"},
+    {"# comment\rprintln(1)\r", "lone CR"},
     {"# caf\xe9", "UTF-8"},
 };
 
