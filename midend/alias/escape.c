@@ -88,7 +88,7 @@ static const char *holder_is_older(const Analysis *analysis, Site holder, Site h
 {
     if (holder.global)
         return "it is stored in a global";
-    if (!store || holder.context != held.context)
+    if (holder.context != held.context)
         return "it is stored in an object of another function";
     const FunctionEscapes *home = &analysis->functions[held.context->function->id];
     if (!dominates(home->dominators, held.allocation->block, holder.allocation->block))
@@ -140,7 +140,7 @@ const FunctionEscapes *escape_analyze(Arena *arena, const Module *module)
     VEC_EACH (const Context *, context, constraints->contexts->all)
         follow_context(&analysis, context);
     VEC_EACH (Constraint, constraint, constraints->list)
-        if (constraint.kind == CONSTRAINT_STORE)
+        if (constraint.store) /* What unknown callers store has already escaped to them. */
             follow_store(&analysis, constraint);
     VEC_EACH (const Function *, function, module->functions)
         VEC_EACH (const Lifetime *, lifetime, analysis.functions[function->id].lifetimes)

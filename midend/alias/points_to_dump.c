@@ -28,8 +28,7 @@ static void append_place(Text *text, const char *link, Span span)
 const char *points_to_site_name(Arena *arena, Site site)
 {
     if (site.global)
-        return arena_printf(arena, site.global->is_assigned_flag ? "whether global %s is assigned" : "global %s",
-                            site.global->name);
+        return arena_printf(arena, "global %s", site.global->name);
     if (!site.allocation)
         return "the unknown object";
 

@@ -19,10 +19,10 @@ enum {
     FREE_GROWTH = 2000, /* A caller may grow by this much, and by twice its own size. */
 };
 
-/* A line of the prelude means nothing to the user, so its code takes the place of the call. */
+/* The prelude and default constructors have no lines that the user wrote, so their code takes the call's place. */
 static void relocate(Span *span, const Inst *call)
 {
-    if (!span_is_users(*span))
+    if (!span_is_users(*span) || call->callee->inlining == INLINE_ACCESSOR)
         *span = call->span;
 }
 
