@@ -10,6 +10,7 @@
 #include "midend/passes/load_elim.h"
 #include "midend/passes/loop_passes.h"
 #include "midend/passes/simplify.h"
+#include "midend/passes/splitting.h"
 #include "midend/passes/stack_alloc.h"
 #include "midend/passes/tail_recursion.h"
 
@@ -68,6 +69,8 @@ static void simplify_program(Compilation *compilation, Module *module)
         if (tail_recursion_to_loop(function))
             simplify_function(function);
     finish_pass(compilation, module, "tail recursion");
+    split_large_functions(module);
+    finish_pass(compilation, module, "split large functions");
 }
 
 /* What spends the answers. Stack allocation is last because more sizes are constants by then. */

@@ -8,5 +8,6 @@ libminic_a_SOURCES += \
     midend/passes/numbering.c midend/passes/numbering.h \
     midend/passes/peephole.c midend/passes/peephole.h \
     midend/passes/simplify.c midend/passes/simplify.h \
+    midend/passes/splitting.c midend/passes/splitting.h \
     midend/passes/threading.c midend/passes/threading.h \
     midend/midend.c midend/midend.h
