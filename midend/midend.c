@@ -4,6 +4,7 @@
 #include "lang/mir/verifier.h"
 #include "midend/alias/region_scopes.h"
 #include "midend/passes/bounds.h"
+#include "midend/passes/constant_sizes.h"
 #include "midend/passes/constants.h"
 #include "midend/passes/gc_frame.h"
 #include "midend/passes/inlining.h"
@@ -77,6 +78,10 @@ static void simplify_program(Compilation *compilation, Module *module)
 static void optimize_memory(Compilation *compilation, Module *module, const Aliasing *aliasing)
 {
     const Options *options = &compilation->options;
+    if (!options->no_hoist) {
+        propagate_constant_sizes(module);
+        finish_pass(compilation, module, "constant sizes");
+    }
     VEC_EACH (Function *, function, module->functions)
         eliminate_loads_and_stores(aliasing, function, options);
     finish_pass(compilation, module, "loads and stores");

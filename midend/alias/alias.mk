@@ -14,6 +14,7 @@ libminic_a_SOURCES += \
     midend/alias/region_scopes.c midend/alias/region_scopes.h \
     midend/alias/solvers.h \
     midend/alias/steensgaard.c \
+    midend/passes/constant_sizes.c midend/passes/constant_sizes.h \
     midend/passes/early_free.c midend/passes/early_free.h \
     midend/passes/stack_alloc.c midend/passes/stack_alloc.h
 
