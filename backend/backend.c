@@ -2,6 +2,7 @@
 #include "backend/backend.h"
 
 #include <llvm-c/Analysis.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Config/llvm-config.h>
 #include <string.h>
@@ -30,8 +31,17 @@ static void verify(const Generator *gen)
     LLVMDisposeMessage(message);
 }
 
+/* An overlap test that LLVM widens to a whole nest always fails for two columns of one matrix. And a loop that is left
+ * with a check on indices from data is as worth unrolling as one without. */
+static void tune_loop_passes(void)
+{
+    const char *arguments[] = {"minic", "-hoist-runtime-checks=false", "-unroll-runtime-multi-exit"};
+    LLVMParseCommandLineOptions(COUNT_OF(arguments), arguments, "");
+}
+
 static void run_passes(const Generator *gen, LLVMTargetMachineRef machine, const char *passes)
 {
+    tune_loop_passes();
     bool is_thorough = gen->options->opt_level >= 2;
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMPassBuilderOptionsSetLoopVectorization(options, is_thorough);
