@@ -1,7 +1,8 @@
 #include "midend/passes/claim.h"
 
 /* MAX_TERMS terms of up to TERM_LIMIT stay within SUM_LIMIT, and so that sum and a constant below it fit in 64 bits. */
-#define TERM_LIMIT ((Wide)1 << 58)
+enum { TERM_BITS = 58 };
+#define TERM_LIMIT ((Wide)1 << TERM_BITS)
 #define SUM_LIMIT (TERM_LIMIT * MAX_TERMS)
 
 const Claim claim_true = {.kind = CLAIM_TRUE};
@@ -70,22 +71,28 @@ static Inst *evaluate(Builder *builder, const Polynomial *p)
     return sum;
 }
 
+/* One test for all terms: each product, lifted above 0 if need be, must leave its top bits clear. */
 static void require_small_terms(Builder *builder, const Polynomial *p, Block *otherwise)
 {
+    unsigned bits = TERM_BITS;
+    for (unsigned i = 0; i < p->count; i++)
+        while (bits > 0 &&
+               (p->terms[i].coefficient > TERM_LIMIT >> bits || p->terms[i].coefficient < -TERM_LIMIT >> bits))
+            bits--;
+    Inst *merged = build_int(builder, 0);
     for (unsigned i = 0; i < p->count; i++) {
-        const Term *term = &p->terms[i];
-        Interval interval = polynomial_interval(&(Polynomial){.count = 1, .terms = {*term}});
-        if (interval.low >= -TERM_LIMIT && interval.high <= TERM_LIMIT)
-            continue;
-        Inst *product = term->factors[0];
-        for (unsigned k = 1; k < MAX_DEGREE && term->factors[k]; k++) {
-            require(builder, build_binary(builder, OP_MUL_OVERFLOWS, product, term->factors[k]), false, otherwise);
-            product = build_binary(builder, OP_MUL, product, term->factors[k]);
+        Term term = p->terms[i];
+        Inst *product = term.factors[0];
+        for (unsigned k = 1; k < MAX_DEGREE && term.factors[k]; k++) {
+            require(builder, build_binary(builder, OP_MUL_OVERFLOWS, product, term.factors[k]), false, otherwise);
+            product = build_binary(builder, OP_MUL, product, term.factors[k]);
         }
-        int64_t limit = (int64_t)(TERM_LIMIT / (term->coefficient < 0 ? -term->coefficient : term->coefficient));
-        Inst *shifted = build_binary(builder, OP_ADD, product, build_int(builder, limit));
-        require_compare(builder, OP_ULE, shifted, build_int(builder, 2 * limit), otherwise);
+        term.coefficient = 1;
+        if (polynomial_interval(&(Polynomial){.count = 1, .terms = {term}}).low < 0)
+            product = build_binary(builder, OP_ADD, product, build_int(builder, ((int64_t)1 << bits / 2) - 1));
+        merged = build_binary(builder, OP_OR, product, merged);
     }
+    require_compare(builder, OP_ULT, merged, build_int(builder, (int64_t)1 << bits), otherwise);
 }
 
 /* Compares the two sides as they are, if neither can overflow. */

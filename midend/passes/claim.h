@@ -32,7 +32,7 @@ const Claim *claim_either(Arena *arena, const Claim *left, const Claim *right);
 bool claim_implies(const Claim *strong, const Claim *weak);
 
 /* Emits a test that goes to `otherwise` unless the claim is true, and moves `builder` to the block where it is.
- * The test never overflows. It may also go to `otherwise` when a number is within a few bits of overflowing. */
+ * The test never overflows. It may also go to `otherwise` when a number is huge. */
 void claim_emit(Builder *builder, const Claim *claim, Block *otherwise);
 
 #endif

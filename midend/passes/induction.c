@@ -3,7 +3,7 @@
  * Needs:  loops, and the facts from branches.
  * Sound:  wrapping addition and multiplication obey the laws of algebra, so every rewriting here is exact modulo 2^64.
  *         Whether a value has in fact wrapped is the prover's question.
- * Misses: counters narrower than 64 bits; second counters of a loop whose own step is not 1 or -1. */
+ * Misses: counters narrower than 64 bits; steps that vary. */
 #include "midend/passes/induction.h"
 
 #include "lang/mir/edit.h"
@@ -30,7 +30,7 @@ static Polynomial expand_by_counter(Expansion *expansion, const Induction *induc
 static Polynomial expand_operation(Expansion *expansion, Inst *value)
 {
     const Induction *induction = expansion->inductions->by_value[value->id];
-    if (induction && induction->counter)
+    if (induction && induction->counter && induction_has_unit_step(induction->counter))
         return expand_by_counter(expansion, induction);
     if (value->op == OP_SHL && mir_operand(value, 1)->op == OP_CONST && mir_operand(value, 1)->bits <= MAX_SHIFT)
         return polynomial_add(polynomial_constant(0), (Wide)1 << mir_operand(value, 1)->bits,
@@ -120,7 +120,7 @@ static void study_loop(Inductions *inductions, const Loop *loop)
         const Induction *limited = note_limit(inductions, loop, fact, fact->left, fact->right);
         if (!limited)
             limited = note_limit(inductions, loop, fact, fact->right, fact->left);
-        if (!counter && limited && induction_has_unit_step(limited))
+        if (!counter && limited && limited->step.count == 0 && limited->step.constant != 0)
             counter = limited;
     }
     MIR_EACH_PHI (phi, loop->header) {

@@ -12,7 +12,7 @@ typedef struct Induction {
     Polynomial step;
     Inst *last;                      /* An invariant value: no trip follows one on which the phi equals it. Or NULL. */
     Inst *exit_test;                 /* The comparison with `last`. */
-    const struct Induction *counter; /* Another of the loop, with step 1 or -1, that the loop's end depends on. */
+    const struct Induction *counter; /* Another of the loop, with a constant step, that the loop's end depends on. */
 } Induction;
 
 typedef struct {

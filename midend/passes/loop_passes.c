@@ -3,6 +3,7 @@
 #include "lang/mir/edit.h"
 #include "midend/passes/bounds.h"
 #include "midend/passes/hoist.h"
+#include "midend/passes/load_elim.h"
 #include "midend/passes/promote.h"
 #include "midend/passes/ranges.h"
 #include "midend/passes/simplify.h"
@@ -21,7 +22,7 @@ static Nest *hoist(Nest *nest, const Options *options)
     if (options->no_hoist || nest->forest->loops.count == 0)
         return nest;
     hoist_invariants(nest);
-    simplify_function(nest->function); /* What left different branches of a loop may now meet its twin. */
+    simplify_function(nest->function);
     return rebuild(nest);
 }
 
@@ -43,8 +44,13 @@ void optimize_loops(const Aliasing *aliasing, Function *function, const Options 
 {
     Arena scratch = {0};
     Nest *nest = hoist(nest_build(&scratch, aliasing, function), options);
-    if (nest->forest->loops.count > 0)
+    bool has_loops = nest->forest->loops.count > 0;
+    if (has_loops) {
+        /* What left different branches of a loop may now meet its twin. */
+        eliminate_loads_and_stores(aliasing, function, options);
+        nest = rebuild(nest);
         ranges_restore_stops(nest);
+    }
     if (!options->no_bounds_elim) {
         bounds_prove_checks(nest);
         nest = hoist(nest, options);
@@ -61,5 +67,7 @@ void optimize_loops(const Aliasing *aliasing, Function *function, const Options 
     end_loops_with_their_tests(nest);
     bounds_drop_proven_checks(function);
     simplify_function(function);
+    if (has_loops)
+        eliminate_loads_and_stores(aliasing, function, options);
     arena_release(&scratch);
 }

@@ -7,6 +7,7 @@ libminic_a_SOURCES += \
     midend/passes/induction.c midend/passes/induction.h \
     midend/passes/loop_passes.c midend/passes/loop_passes.h \
     midend/passes/nest.c midend/passes/nest.h \
+    midend/passes/phi_webs.c midend/passes/phi_webs.h \
     midend/passes/polynomial.c midend/passes/polynomial.h \
     midend/passes/promote.c midend/passes/promote.h \
     midend/passes/prover.c midend/passes/prover.h \

@@ -180,16 +180,38 @@ static Inst *next_to_replace(const Prover *prover, const Polynomial *p)
 }
 
 /* Other steps could jump over `last`, so a test must show that they land on it. */
-static const Claim *use_stepped_range(Prover *prover, const Goal *goal, const Induction *induction)
+static const Claim *claim_reaches(const Prover *prover, const Induction *induction)
 {
     const Inst *in_step = next_to_replace(prover, &induction->step);
-    if (!is_testable(prover, induction->start) || !is_testable(prover, induction->last) ||
+    if (!induction->last || !is_testable(prover, induction->start) || !is_testable(prover, induction->last) ||
         (in_step && !is_testable(prover, in_step)))
         return NULL;
-    Claim reaches = {CLAIM_REACHES, induction->step, .value = induction->start, .last = induction->last};
-    const Claim *claim =
-        both(prover, claim_new(prover->nest->arena, reaches), substitute(prover, goal, induction->start));
-    return both(prover, claim, substitute(prover, goal, induction->last));
+    return claim_new(prover->nest->arena,
+                     (Claim){CLAIM_REACHES, induction->step, .value = induction->start, .last = induction->last});
+}
+
+static const Claim *use_stepped_range(Prover *prover, const Goal *goal, const Induction *induction)
+{
+    const Claim *claim = claim_reaches(prover, induction);
+    claim = claim ? both(prover, claim, substitute(prover, goal, induction->start)) : NULL;
+    return claim ? both(prover, claim, substitute(prover, goal, induction->last)) : NULL;
+}
+
+/* A second variable of a stepped range takes as many steps as its counter, and must not wrap on the way. */
+static const Claim *use_trip_count(Prover *prover, const Goal *goal, const Induction *induction)
+{
+    const Induction *counter = induction->counter;
+    const Claim *claim = claim_reaches(prover, counter);
+    if (!claim)
+        return NULL;
+    Wide sign = counter->step.constant < 0 ? -1 : 1, scale = sign * counter->step.constant;
+    Polynomial moved = polynomial_subtract(polynomial_of(counter->last), polynomial_of(counter->start));
+    Polynomial start = polynomial_add(polynomial_constant(0), scale, polynomial_of(induction->start));
+    Polynomial end = polynomial_add(start, sign, polynomial_multiply(moved, induction->step)); /* Times `scale`. */
+    claim = both(prover, claim, substitute(prover, goal, induction->start));
+    claim = both(prover, claim, substitute_scaled(prover, goal, scale, end));
+    claim = both(prover, claim, prove_no_wrap(prover, goal, end, true));
+    return both(prover, claim, prove_no_wrap(prover, goal, end, false));
 }
 
 /* A variable that never moves towards the bound is bounded by its start. That may be assumed of the trip before. */
@@ -237,6 +259,9 @@ static const Claim *use_phi(Prover *prover, const Goal *goal)
     if (induction && induction->last)
         return induction_has_unit_step(induction) ? use_unit_range(prover, goal, induction, loop)
                                                   : use_stepped_range(prover, goal, induction);
+    if (prover->loop && induction && induction->counter && induction->counter->last &&
+        !induction_has_unit_step(induction->counter))
+        return use_trip_count(prover, goal, induction);
     Goal inner = *goal;
     bool moves_away = induction && induction->step.count == 0 && goal->upper == (induction->step.constant > 0);
     if (loop) { /* The two bounds of a loop's phi are marked apart, since the proof of one may need the other. */

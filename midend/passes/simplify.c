@@ -4,6 +4,7 @@
 #include "midend/passes/cfg_cleanup.h"
 #include "midend/passes/dead_code.h"
 #include "midend/passes/numbering.h"
+#include "midend/passes/phi_webs.h"
 #include "midend/passes/threading.h"
 
 /* Each step opens chances for the others. The limit keeps the time linear; real code settles sooner. */
@@ -20,6 +21,7 @@ static bool run_round(Function *function, NumberingScope scope, DeadCode dead)
 void simplify_function(Function *function)
 {
     mir_tidy(function);
+    number_phi_webs(function);
     for (int round = 1;; round++) {
         bool changed = run_round(function, NUMBER_ALL, DEAD_VALUES);
         if (round == MOST_ROUNDS || !(thread_branches(function) || changed))

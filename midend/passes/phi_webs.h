@@ -1,0 +1,10 @@
+/* phi_webs.h: phis that only a look all the way round a loop shows to be needless. */
+#ifndef MINIC_PHI_WEBS_H
+#define MINIC_PHI_WEBS_H
+
+#include "lang/mir/mir.h"
+
+/* Takes and leaves a function as mir_tidy does. Returns whether it replaced a phi. */
+bool number_phi_webs(Function *function);
+
+#endif
