@@ -14,6 +14,7 @@ libminic_a_SOURCES += \
 	backend/x86/target.c backend/x86/target.h \
 	backend/link.c \
 	lang/mir/type_tree.c lang/mir/type_tree.h \
+	midend/passes/base_case.c midend/passes/base_case.h \
 	midend/passes/fragile.c midend/passes/fragile.h \
 	midend/passes/gc_frame.c midend/passes/gc_frame.h \
 	midend/passes/tail_recursion.c midend/passes/tail_recursion.h

@@ -27,12 +27,12 @@ LLVMValueRef runtime_calls_declare(const Generator *gen, const char *symbol, con
         return function;
 
     const char *letters = signature + 2;
-    unsigned count = (unsigned)strlen(letters);
+    unsigned count = (unsigned)strcspn(letters, ".");
     LLVMTypeRef *params = ARENA_ARRAY(gen->arena, LLVMTypeRef, count);
     for (unsigned i = 0; i < count; i++)
         params[i] = generator_type(gen, letter_scalar(letters[i]));
     LLVMTypeRef result = generator_type(gen, letter_scalar(signature[0]));
-    function = LLVMAddFunction(gen->llvm, symbol, LLVMFunctionType(result, params, count, false));
+    function = LLVMAddFunction(gen->llvm, symbol, LLVMFunctionType(result, params, count, letters[count] == '.'));
 
     for (unsigned i = 0; i < count; i++)
         if (letters[i] == 'b') /* As C passes a bool. */
@@ -64,10 +64,10 @@ LLVMValueRef runtime_calls_lower(const Generator *gen, const Inst *call)
 }
 
 /* A failure reads none of the program's memory, so it keeps no store alive and no value out of a register. */
-static void fail(const Generator *gen, const char *symbol, const char *signature, LLVMValueRef *arguments)
+static void fail(const Generator *gen, const char *symbol, const char *signature, LLVMValueRef *arguments, size_t count)
 {
     LLVMValueRef callee = runtime_calls_declare(gen, symbol, signature, MEMORY_HIDDEN);
-    generator_call(gen, callee, arguments, LLVMCountParams(callee));
+    generator_call(gen, callee, arguments, count);
     LLVMBuildUnreachable(gen->builder);
 }
 
@@ -86,11 +86,11 @@ void runtime_calls_check(const Generator *gen, const Inst *check)
         LLVMValueRef offset = LLVMBuildSub(builder, subject, generator_int(gen, 1), "");
         LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, offset, length, ""), passed, failed);
         LLVMPositionBuilderAtEnd(builder, failed);
-        fail(gen, "mini_bounds_error", "n:iii", (LLVMValueRef[]){site, subject, length});
+        fail(gen, "mini_bounds_error", "n:iii", (LLVMValueRef[]){site, subject, length}, 3);
     } else {
         LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, subject, ""), passed, failed);
         LLVMPositionBuilderAtEnd(builder, failed);
-        fail(gen, "mini_undefined_reference", "n:i", &site);
+        fail(gen, "mini_undefined_reference", "n:i", &site, 1);
     }
     LLVMPositionBuilderAtEnd(builder, passed);
 }
@@ -115,9 +115,8 @@ void runtime_calls_throw(const Generator *gen, const Inst *throw)
         generator_c_string(gen, throw->message.text),
         generator_c_string(gen, kinds),
     };
-    for (size_t i = 0; i < VALUES; i++) {
-        bool is_given = i + 1 < throw->operands.count;
-        arguments[FIXED + i] = is_given ? bits_of(gen, mir_operand(throw, i + 1), kinds[i]) : generator_int(gen, 0);
-    }
-    fail(gen, "mini_throw", "n:ippuuuu", arguments);
+    size_t value_count = throw->operands.count - 1;
+    for (size_t i = 0; i < value_count; i++)
+        arguments[FIXED + i] = bits_of(gen, mir_operand(throw, i + 1), kinds[i]);
+    fail(gen, "mini_throw", "n:ipp.", arguments, FIXED + value_count);
 }

@@ -4,7 +4,8 @@
 
 #include "backend/attributes.h"
 
-/* Declares a C function, once. `signature` is as in runtime_calls.def, with p for any other pointer. */
+/* Declares a C function, once. `signature` is as in runtime_calls.def, with p for any other pointer, and a last dot for
+ * `...`. */
 LLVMValueRef runtime_calls_declare(const Generator *gen, const char *symbol, const char *signature,
                                    MemoryEffect effect);
 

@@ -24,9 +24,9 @@ typedef struct {
 extern const MiniFunctionLine mini_function_lines[];
 
 /* Each flushes the output, prints `ERROR: ...` and the user's line, and exits with status 1.
- * In `message`, each `%` stands for the next of the four values, and `kinds` has a letter for each: b, i, u, d, f
+ * In `message`, each `%` stands for the next uint64_t that follows, and `kinds` has a letter for each: b, i, u, d, f
  * (the bits of that type, extended) or s (a MiniString). */
-_Noreturn void mini_throw(int64_t site, const char *message, const char *kinds, uint64_t, uint64_t, uint64_t, uint64_t);
+_Noreturn void mini_throw(int64_t site, const char *message, const char *kinds, ...);
 _Noreturn void mini_bounds_error(int64_t site, int64_t index, int64_t length);
 _Noreturn void mini_undefined_reference(int64_t site);
 

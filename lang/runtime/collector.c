@@ -18,6 +18,15 @@ enum { LEAST_BYTES_PER_COLLECTION = 4 << 20 };
 
 void *mini_free_lists[2][MINI_SIZE_CLASSES];
 
+/* The larger plain buffers that were freed last. A loop's temporary array is usually wanted again at once, and finding
+ * room for it afresh can cost as much as filling it. */
+enum { SPARE_COUNT = 8, LARGEST_SPARE = 256 << 10 };
+typedef struct {
+    void *buffer;
+    size_t size;
+} Spare;
+static Spare spares[SPARE_COUNT];
+
 /* MINI_GC_STRESS=N in the environment collects before every Nth allocation, so that a lost object shows at once. */
 static uint64_t stress_period, stress_count;
 
@@ -25,6 +34,7 @@ static uint64_t stress_period, stress_count;
 static void drop_free_lists(void)
 {
     memset((void *)mini_free_lists, 0, sizeof mini_free_lists);
+    memset(spares, 0, sizeof spares);
 }
 
 void mini_collector_start(void)
@@ -41,7 +51,7 @@ void mini_collector_start(void)
 
 static _Noreturn void out_of_memory(int64_t site)
 {
-    mini_throw(site, "OutOfMemoryError: the heap cannot grow any further", "", 0, 0, 0, 0);
+    mini_throw(site, "OutOfMemoryError: the heap cannot grow any further", "");
 }
 
 static void *allocate_one(uint64_t size, bool is_scanned, int64_t site)
@@ -97,13 +107,38 @@ void *mini_allocate_bytes(size_t size)
                                     : allocate_one(size, false, 0);
 }
 
+static void *take_spare(uint64_t size)
+{
+    for (Spare *spare = spares; spare < spares + SPARE_COUNT; spare++) {
+        if (size <= spare->size && spare->size <= 2 * size) {
+            void *buffer = spare->buffer;
+            *spare = (Spare){0};
+            return buffer;
+        }
+    }
+    return NULL;
+}
+
+static bool keep_spare(void *buffer, size_t size)
+{
+    for (Spare *spare = spares; spare < spares + SPARE_COUNT; spare++) {
+        if (!spare->buffer) {
+            *spare = (Spare){buffer, size};
+            return true;
+        }
+    }
+    return false;
+}
+
 void *mini_new_buffer(uint64_t count, uint64_t element_size, bool is_scanned, int64_t site)
 {
     uint64_t size = 0;
     if (__builtin_mul_overflow(count, element_size, &size) || size > INT64_MAX)
         out_of_memory(site);
-    return size <= MINI_SMALL_LIMIT ? allocate_small(mini_size_class(size, true), is_scanned, site)
-                                    : allocate_one(size, is_scanned, site);
+    if (size <= MINI_SMALL_LIMIT)
+        return allocate_small(mini_size_class(size, true), is_scanned, site);
+    void *spare = is_scanned ? NULL : take_spare(size);
+    return spare ? spare : allocate_one(size, is_scanned, site);
 }
 
 void mini_free(void *buffer)
@@ -112,13 +147,13 @@ void mini_free(void *buffer)
         return;
     size_t size = 0;
     bool is_scanned = GC_get_kind_and_size(buffer, &size) != GC_I_PTRFREE;
-    if (size > MINI_SMALL_LIMIT || stress_period) {
+    if (size <= MINI_SMALL_LIMIT && !stress_period) {
+        if (is_scanned)
+            memset(buffer, 0, size);
+        void **list = &mini_free_lists[is_scanned][size / MINI_GRANULE];
+        *(void **)buffer = *list;
+        *list = buffer;
+    } else if (stress_period || is_scanned || size > LARGEST_SPARE || !keep_spare(buffer, size)) {
         GC_free(buffer);
-        return;
     }
-    if (is_scanned)
-        memset(buffer, 0, size);
-    void **list = &mini_free_lists[is_scanned][size / MINI_GRANULE];
-    *(void **)buffer = *list;
-    *list = buffer;
 }

@@ -3,6 +3,7 @@
 #include "lang/runtime/runtime.h"
 
 #include <signal.h>
+#include <stdarg.h>
 #include <sys/resource.h>
 
 /* Several times Julia's stack, so that no recursion that fits there overflows here. */
@@ -29,21 +30,19 @@ static void write_value(char kind, uint64_t bits)
     }
 }
 
-void mini_throw(int64_t site, const char *message, const char *kinds, uint64_t first, uint64_t second, uint64_t third,
-                uint64_t fourth)
+void mini_throw(int64_t site, const char *message, const char *kinds, ...)
 {
-    const uint64_t values[] = {first, second, third, fourth};
-    size_t used = 0;
+    va_list values;
+    va_start(values, kinds);
 
     mini_write_text(STREAM_ERROR, "ERROR: ");
     for (const char *at = message; *at; at++) {
-        if (*at == '%' && used < 4 && kinds[used]) {
-            write_value(kinds[used], values[used]);
-            used++;
-        } else {
+        if (*at == '%' && *kinds)
+            write_value(*kinds++, va_arg(values, uint64_t));
+        else
             mini_write_bytes(STREAM_ERROR, at, 1);
-        }
     }
+    va_end(values);
     mini_write_text(STREAM_ERROR, "\n  at ");
     mini_write_text(STREAM_ERROR, mini_source_path);
     if (site > 0) {
@@ -56,25 +55,25 @@ void mini_throw(int64_t site, const char *message, const char *kinds, uint64_t f
 
 void mini_bounds_error(int64_t site, int64_t index, int64_t length)
 {
-    mini_throw(site, "BoundsError: index % is outside 1:%", "ii", (uint64_t)index, (uint64_t)length, 0, 0);
+    mini_throw(site, "BoundsError: index % is outside 1:%", "ii", (uint64_t)index, (uint64_t)length);
 }
 
 void mini_undefined_reference(int64_t site)
 {
-    mini_throw(site, "UndefRefError: access to undefined reference", "", 0, 0, 0, 0);
+    mini_throw(site, "UndefRefError: access to undefined reference", "");
 }
 
 /* For a failure that no one line is to blame for. */
 void mini_fail(const char *message)
 {
-    mini_throw(0, message, "", 0, 0, 0, 0);
+    mini_throw(0, message, "");
 }
 
 static void handle_fault(int signal_number, siginfo_t *fault, void *context)
 {
     (void)context;
     if (stack_top - (uintptr_t)fault->si_addr < STACK_BYTES + LARGEST_FRAME_BYTES)
-        mini_throw(mini_recursing_line(), "StackOverflowError: recursion is too deep", "", 0, 0, 0, 0);
+        mini_throw(mini_recursing_line(), "StackOverflowError: recursion is too deep", "");
 
     /* Any other fault, such as a bad index under @inbounds, kills the process as usual. */
     mini_flush();

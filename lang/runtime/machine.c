@@ -12,7 +12,7 @@ static void refuse_processor(int signal_number)
     static char message[256] = "this processor is too old for a program compiled with --cpu=";
     strncat(message, mini_cpu, 64);
     strncat(message, "; compile it with --cpu=x86-64", 64);
-    mini_throw(0, message, "", 0, 0, 0, 0); // NOLINT(bugprone-signal-handler,cert-msc54-cpp,cert-sig30-c): it exits.
+    mini_throw(0, message, ""); // NOLINT(bugprone-signal-handler,cert-msc54-cpp,cert-sig30-c): it exits.
 }
 
 /* The standard levels can be tested before the program starts. Only LLVM knows what its other names stand for. */

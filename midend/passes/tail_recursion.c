@@ -9,6 +9,7 @@
 #include "midend/passes/tail_recursion.h"
 
 #include "lang/mir/edit.h"
+#include "midend/passes/base_case.h"
 
 enum { MOST_TRIPS = 1 << 22 };
 
@@ -129,9 +130,28 @@ static Cycle open_cycle(Arena *scratch, Function *function, Op op)
     return cycle;
 }
 
+/* The test goes at the top of the call's block. At the bottom it would stop LLVM from rotating the loop. */
+static Inst *count_trip(const Cycle *cycle, const Inst *call)
+{
+    Block *top = call->block, *rest = mir_split_block(mir_first_after_phis(top));
+    Block *overflow = mir_new_block(top->function);
+    Builder builder = {.block = top, .span = call->span};
+    mir_remove_terminator(top);
+    Inst *trips_left = build_binary(&builder, OP_SUB, cycle->trips_left, build_int(&builder, 1));
+    build_branch(&builder, build_binary(&builder, OP_EQ, trips_left, build_int(&builder, 0)), overflow, rest);
+
+    builder.block = overflow;
+    Inst *site = build_int(&builder, span_line(top->function->span));
+    Inst *throw = build_inst(&builder, OP_THROW, scalar_type(SCALAR_VOID), 1, &site);
+    throw->message.text = "StackOverflowError: recursion is too deep";
+    throw->message.kinds = "";
+    return trips_left;
+}
+
 /* With the identity in place of the call's result, what `block` returned is its own share of the total. */
 static void close_cycle(const Cycle *cycle, Inst *call)
 {
+    Inst *trips_left = count_trip(cycle, call);
     Block *block = call->block;
     Builder builder = builder_before(block->last);
     Inst *total = cycle->accumulator;
@@ -146,22 +166,13 @@ static void close_cycle(const Cycle *cycle, Inst *call)
             mir_replace(inst, build_identity(&at_call, cycle->op, inst->type));
     }
 
-    builder = (Builder){.block = block, .span = call->span};
-    Inst *trips_left = build_binary(&builder, OP_SUB, cycle->trips_left, build_int(&builder, 1));
-    Block *overflow = mir_new_block(block->function);
-    build_branch(&builder, build_binary(&builder, OP_EQ, trips_left, build_int(&builder, 0)), overflow, cycle->header);
+    build_jump(&(Builder){.block = block, .span = call->span}, cycle->header);
     VEC_EACH (Inst *, argument, call->operands)
         mir_add_operand(cycle->params[argument_index], argument);
     mir_add_operand(cycle->trips_left, trips_left);
     if (total)
         mir_add_operand(cycle->accumulator, total);
     mir_remove(call);
-
-    builder.block = overflow;
-    Inst *site = build_int(&builder, span_line(block->function->span));
-    Inst *throw = build_inst(&builder, OP_THROW, scalar_type(SCALAR_VOID), 1, &site);
-    throw->message.text = "StackOverflowError: recursion is too deep";
-    throw->message.kinds = "";
 }
 
 /* Each call that is found is left in a block that returns. */
@@ -191,6 +202,7 @@ bool tail_recursion_to_loop(Function *function)
     Arena scratch = {0};
     Op op = NO_OP;
     InstList calls = find_tail_calls(&scratch, function, &op);
+    bool has_base_case = base_case_test_at_calls(function, calls);
     if (calls.count > 0) {
         Cycle cycle = open_cycle(&scratch, function, op);
         VEC_EACH (Inst *, call, calls) {
@@ -203,8 +215,10 @@ bool tail_recursion_to_loop(Function *function)
             Builder builder = builder_before(block->last);
             block->last->operands.items[0] = build_binary(&builder, op, cycle.accumulator, mir_operand(block->last, 0));
         }
-        mir_tidy(function);
     }
+    bool changed = has_base_case || calls.count > 0;
+    if (changed)
+        mir_tidy(function);
     arena_release(&scratch);
-    return calls.count > 0;
+    return changed;
 }

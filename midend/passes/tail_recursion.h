@@ -4,7 +4,7 @@
 
 #include "lang/mir/mir.h"
 
-/* Returns whether it changed `function`. */
+/* Its other calls of itself get the test of base_case.h. Returns whether it changed `function`. */
 bool tail_recursion_to_loop(Function *function);
 
 #endif
