@@ -26,6 +26,7 @@ static void relocate(Span *span, const Inst *call)
         *span = call->span;
 }
 
+/* May remove `inst`. */
 static void adapt_inst(Inst *inst, const Inst *call)
 {
     unsigned inherited = call->callee->inlining == INLINE_ACCESSOR ? call->flags : 0;
@@ -66,7 +67,33 @@ static void connect_returns(const Clones *clones, const Inst *call, Block *after
     }
 }
 
-static void inline_call(Inst *call)
+/* Most accessors are one block, which can be copied in place. */
+static void inline_straight_line(Arena *scratch, Inst *call)
+{
+    const Function *callee = call->callee;
+    const Inst *exit = callee->blocks.items[0]->last;
+    Inst **values = ARENA_ARRAY(scratch, Inst *, callee->inst_count);
+    Builder builder = builder_before(call);
+    for (const Inst *inst = callee->blocks.items[0]->first; inst != exit; inst = inst->next) {
+        if (inst->op == OP_PARAM) {
+            values[inst->id] = mir_operand(call, inst->index);
+            continue;
+        }
+        Inst *copy = values[inst->id] = mir_clone(&builder, inst);
+        VEC_EACH (Inst *, operand, inst->operands)
+            copy->operands.items[operand_index] = values[operand->id];
+        adapt_inst(copy, call);
+    }
+    while (call->next->op == OP_RESULT) {
+        const Inst *returned = mir_operand(exit, call->next->index);
+        if (returned->op != OP_PARAM)
+            values[returned->id]->variable = call->next->variable;
+        mir_replace(call->next, values[returned->id]);
+    }
+    mir_remove(call);
+}
+
+static void inline_blocks(Inst *call)
 {
     Arena scratch = {0};
     Block *before = call->block, *after = mir_split_block(call->next);
@@ -88,8 +115,15 @@ static void inline_call(Inst *call)
 /* Last to first, so that splitting a long block moves each instruction once. */
 static void inline_calls(InstList calls)
 {
-    while (calls.count)
-        inline_call(VEC_POP(calls));
+    Arena scratch = {0};
+    while (calls.count) {
+        Inst *call = VEC_POP(calls);
+        if (call->callee->blocks.items[0]->last->op == OP_RETURN)
+            inline_straight_line(&scratch, call);
+        else
+            inline_blocks(call);
+    }
+    arena_release(&scratch);
 }
 
 void inline_accessors(Module *module)

@@ -16,10 +16,11 @@
 /* Forwarding a length can make two indices one value, and so show more. */
 enum { MOST_ROUNDS = 3 };
 
-/* Whether an access at this offset from this base has been noted before. If not, no search is worth starting. */
+/* Whether an access at this base, offset and constant index has been noted before. If not, no search is worth starting. */
 static bool note_place(Arena *arena, Map *places, Inst *access)
 {
-    uint32_t key[] = {mir_base(access)->id, access->memory.offset};
+    const Inst *index = mir_index(access);
+    uint32_t key[] = {mir_base(access)->id, access->memory.offset, index && index->op == OP_CONST ? index->id : 0};
     bool is_known = map_get(places, key, sizeof key) != NULL;
     if (!is_known)
         map_put(arena, places, key, sizeof key, access);

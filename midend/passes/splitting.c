@@ -4,7 +4,8 @@
  * Needs:  dominators and loops. It runs before alias analysis, to which a part is a function like any other.
  * Sound:  a part is all that one block dominates. So it has one way in, and the rest of the function can use its values
  *         only through the phis at its exits. It returns their inputs, and the number of the exit that it took.
- * Misses: what a part could learn from the code before it. No cut is made inside a small loop, so that costs little. */
+ * Misses: what a part could learn from the code before it. No cut is made inside a small loop, so that costs little.
+ *         Thousands of values that are live at once become as many parameters, and LLVM is slow on those too. */
 #include "midend/passes/splitting.h"
 
 #include "lang/mir/edit.h"
