@@ -20,6 +20,15 @@ void emit_unreachable(Emitter *emitter)
     end_block(emitter, OP_UNREACHABLE, (InstList){0});
 }
 
+/* Its letter in a runtime signature. */
+static char kind_of(const Type *type)
+{
+    static const char letters[] = {[SCALAR_VOID] = 's', [SCALAR_BOOL] = 'b', [SCALAR_F32] = 'f', [SCALAR_F64] = 'd'};
+    if (letters[type->decl->scalar])
+        return letters[type->decl->scalar];
+    return (char)(type->decl->is_signed ? 'i' : 'u');
+}
+
 void emit_throw(Emitter *emitter, const char *message, const Bundle *values, size_t count)
 {
     InstList operands = {0};
@@ -27,16 +36,9 @@ void emit_throw(Emitter *emitter, const char *message, const Bundle *values, siz
     char *kinds = arena_alloc(emitter->arena, count + 1);
     for (size_t i = 0; i < count; i++) {
         Inst *value = values[i].leaves[0];
-        Scalar scalar = value->type.scalar;
-        bool is_signed = values[i].type->decl->is_signed;
-        kinds[i] = scalar == SCALAR_REF    ? 's'
-                   : scalar == SCALAR_BOOL ? 'b'
-                   : scalar == SCALAR_F32  ? 'f'
-                   : scalar == SCALAR_F64  ? 'd'
-                   : is_signed             ? 'i'
-                                           : 'u';
-        if (scalar >= SCALAR_I8 && scalar < SCALAR_I64)
-            value = build_unary(&emitter->builder, is_signed ? OP_SEXT : OP_ZEXT, SCALAR_I64, value);
+        kinds[i] = kind_of(values[i].type);
+        if (value->type.scalar >= SCALAR_I8 && value->type.scalar < SCALAR_I64)
+            value = build_unary(&emitter->builder, kinds[i] == 'i' ? OP_SEXT : OP_ZEXT, SCALAR_I64, value);
         VEC_PUSH(emitter->arena, operands, value);
     }
     Block *block = emitter->builder.block;

@@ -1,4 +1,6 @@
 /* emit_cases.c: an operation on unions tests their selectors, runs the one case that fits, and merges the results. */
+#include <assert.h>
+
 #include "frontend/emit.h"
 
 static Bundle emit_failure(Emitter *emitter, const Failure *failure)
@@ -39,6 +41,7 @@ static Bundle emit_call(Emitter *emitter, const HirInst *inst, const Case *outco
         for (size_t i = 0; operand->op == HIR_SPLAT && i < value.type->parameters.count; i++)
             VEC_PUSH(emitter->arena, values, bundle_part(emitter, value, i));
     }
+    assert(values.count > 0);
     if (outcome->callee)
         return emit_method_call(emitter, outcome->callee, values, inst->flags);
     Bundle arguments[outcome->arguments.count + 1];

@@ -123,7 +123,7 @@ static void infer_new(Inference *inference, const HirInst *inst, Case *outcome)
 
 static void infer_apply_type(Inference *inference, const HirInst *inst, Case *outcome)
 {
-    const Type *parts[inst->operands.count + 1];
+    const Type **parts = ARENA_ARRAY(inference->arena, const Type *, inst->operands.count);
     for (size_t i = 0; i < inst->operands.count; i++) {
         Value value = outcome->operands[i];
         bool is_integer = i > 0 && value.is_constant && value.type == inference->types->int64;

@@ -67,11 +67,26 @@ static Value fold(int op, const Type *result, const Value *operands, size_t coun
 static Value infer_arithmetic(const Types *types, int op, ValueList arguments)
 {
     const Type *type = arguments.items[0].type;
+    if (op < 0 || scalar_of(type) == SCALAR_VOID)
+        return invalid;
     VEC_EACH (Value, argument, arguments)
-        if (argument.type != type || op < 0 || scalar_of(type) == SCALAR_VOID)
+        if (argument.type != type)
             return invalid;
     return fold(op, op_info((Op)op)->traits & TRAIT_COMPARES ? types->bool_type : type, arguments.items,
                 arguments.count);
+}
+
+static Value infer_not(const Types *types, Value value)
+{
+    Value both[] = {value, value_constant(value.type, scalar_zero_extend(scalar_of(value.type), UINT64_MAX))};
+    return infer_arithmetic(types, OP_XOR, (ValueList){.items = both, .count = 2});
+}
+
+static Value infer_select(Types *types, const Value *arguments)
+{
+    if (arguments[0].type != types->bool_type)
+        return invalid;
+    return arguments[0].is_constant ? arguments[2 - arguments[0].bits] : value_join(types, arguments[1], arguments[2]);
 }
 
 static Value infer_cast(const Value *arguments, bool keeps_bits)
@@ -232,9 +247,8 @@ static Value infer_throw(const Types *types, ValueList arguments)
     return arguments.items[0].text ? value_of_type(types->bottom) : invalid;
 }
 
-static Value infer_runtime(const Types *types, RuntimeCall call, ValueList arguments)
+static Value infer_by_signature(const Types *types, const char *signature, ValueList arguments)
 {
-    const char *signature = runtime_info(call)->signature;
     VEC_EACH (Value, argument, arguments)
         if (argument.type != runtime_type(types, signature[argument_index + 2]))
             return invalid;
@@ -251,20 +265,12 @@ static Value infer_by_kind(Inference *inference, uint32_t world, Case *outcome)
     const Type *second = list.count > 1 ? value_as_type(arguments[1]) : NULL;
     switch (intrinsic->kind) {
     case INTRINSIC_ARITHMETIC: return infer_arithmetic(types, arithmetic_op(intrinsic, arguments[0].type), list);
-    case INTRINSIC_RUNTIME: return infer_runtime(types, intrinsic->runtime, list);
+    case INTRINSIC_RUNTIME: return infer_by_signature(types, runtime_info(intrinsic->runtime)->signature, list);
     case INTRINSIC_ADD_NO_WRAP: return infer_arithmetic(types, OP_ADD, list);
-    case INTRINSIC_NOT: {
-        Value both[] = {arguments[0], value_constant(arguments[0].type,
-                                                     scalar_zero_extend(scalar_of(arguments[0].type), UINT64_MAX))};
-        return infer_arithmetic(types, OP_XOR, (ValueList){.items = both, .count = 2});
-    }
+    case INTRINSIC_NOT: return infer_not(types, arguments[0]);
     case INTRINSIC_CAST:
     case INTRINSIC_BITCAST: return infer_cast(arguments, intrinsic->kind == INTRINSIC_BITCAST);
-    case INTRINSIC_SELECT:
-        if (arguments[0].type != types->bool_type)
-            return invalid;
-        return arguments[0].is_constant ? arguments[2 - arguments[0].bits]
-                                        : value_join(types, arguments[1], arguments[2]);
+    case INTRINSIC_SELECT: return infer_select(types, arguments);
     case INTRINSIC_IDENTICAL:
     case INTRINSIC_NOT_IDENTICAL:
         return infer_identical(types, arguments[0], arguments[1], intrinsic->kind == INTRINSIC_IDENTICAL);
@@ -297,9 +303,7 @@ static Value infer_by_kind(Inference *inference, uint32_t world, Case *outcome)
     case INTRINSIC_BUFFER_IS_DEFINED:
     case INTRINSIC_BUFFER_UNSET:
     case INTRINSIC_BUFFER_COPY: return infer_buffer_access(inference, outcome, arguments);
-    case INTRINSIC_CHECK_BOUNDS:
-        return arguments[0].type == types->int64 && arguments[1].type == types->int64 ? value_of_type(types->nothing)
-                                                                                      : invalid;
+    case INTRINSIC_CHECK_BOUNDS: return infer_by_signature(types, "v:ii", list);
     case INTRINSIC_THROW: return infer_throw(types, list);
     case INTRINSIC_REFUSE: return arguments[0].text ? infer_refuse(inference, outcome) : invalid;
     case INTRINSIC_NO_METHOD: case_fail_no_method(inference, outcome, values_tuple(types, list)); break;

@@ -208,9 +208,10 @@ static HirInst *lower_input(Lowerer *lowerer, HirOp op, size_t index)
 static HirList lower_parameters(Lowerer *lowerer)
 {
     const Method *method = lowerer->method;
-    HirList arguments = {0};
-    for (size_t i = 0; i < method->parameters.count; i++)
-        VEC_PUSH(lowerer->arena, arguments, lower_input(lowerer, HIR_ARGUMENT, i));
+    size_t count = method->parameters.count;
+    HirList arguments = {ARENA_ARRAY(lowerer->arena, HirInst *, count), count, count};
+    for (size_t i = 0; i < count; i++)
+        arguments.items[i] = lower_input(lowerer, HIR_ARGUMENT, i);
     for (size_t i = 0; i < method->variables.count; i++) {
         Variable *variable = scope_add(lowerer->arena, lowerer->scope, method->variables.items[i]->variable_name);
         variable->is_static_parameter = true;

@@ -65,30 +65,43 @@ static uint32_t narrowed_argument(const Lowerer *lowerer, const Ast *call)
     return names_base_function(lowerer, callee, "isa");
 }
 
+/* `!x` swaps the sides only where x is surely a Bool and has something to narrow; any other `!` is a call. */
+static bool is_negated_test(const Lowerer *lowerer, const Ast *node)
+{
+    if (node->kind != AST_CALL || node->children.count != 2 || !names_base_function(lowerer, ast_child(node, 0), "!"))
+        return false;
+    const Ast *test = ast_child(node, 1);
+    return test->kind == AST_AND || test->kind == AST_OR ||
+           (test->kind == AST_CALL && narrowed_argument(lowerer, test));
+}
+
+static void lower_test(Lowerer *lowerer, Ast *node, HirBlock *if_true, HirBlock *if_false)
+{
+    HirInst *test = lower_value(lowerer, node);
+    uint32_t argument = node->kind == AST_CALL && test->op == HIR_CALL ? narrowed_argument(lowerer, node) : 0;
+    const Ast *name = argument ? ast_child(node, argument) : node;
+    Variable *subject = argument && name->kind == AST_NAME ? scope_find(lowerer->scope, name->text) : NULL;
+    if (subject && subject->is_global)
+        subject = NULL;
+    if (subject)
+        test->index = argument;
+    branch(lowerer, test, subject, if_true, if_false);
+}
+
 static void lower_condition(Lowerer *lowerer, Ast *node, HirBlock *if_true, HirBlock *if_false)
 {
     Span outer = lowerer->span;
     lowerer->span = node->span;
-    bool is_call = node->kind == AST_CALL;
-    const Ast *last = is_call ? VEC_LAST(node->children) : NULL;
     if (node->kind == AST_AND || node->kind == AST_OR) {
         HirBlock *second = lower_new_block(lowerer);
         lower_condition(lowerer, ast_child(node, 0), node->kind == AST_AND ? second : if_true,
                         node->kind == AST_AND ? if_false : second);
         lower_start_block(lowerer, second);
         lower_condition(lowerer, ast_child(node, 1), if_true, if_false);
-    } else if (is_call && node->children.count == 2 && names_base_function(lowerer, ast_child(node, 0), "!") &&
-               (last->kind == AST_AND || last->kind == AST_OR ||
-                (last->kind == AST_CALL && narrowed_argument(lowerer, last)))) {
+    } else if (is_negated_test(lowerer, node)) {
         lower_condition(lowerer, ast_child(node, 1), if_false, if_true);
     } else {
-        HirInst *test = lower_value(lowerer, node);
-        uint32_t argument = is_call && test->op == HIR_CALL ? narrowed_argument(lowerer, node) : 0;
-        const Ast *name = argument ? ast_child(node, argument) : NULL;
-        Variable *subject = name && name->kind == AST_NAME ? scope_find(lowerer->scope, name->text) : NULL;
-        if (subject && !subject->is_global)
-            test->index = argument;
-        branch(lowerer, test, subject && !subject->is_global ? subject : NULL, if_true, if_false);
+        lower_test(lowerer, node, if_true, if_false);
     }
     lowerer->span = outer;
 }

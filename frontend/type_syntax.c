@@ -52,6 +52,11 @@ static const Type *evaluate_curly(TypeScope *scope, const Ast *node)
     return applied.type ? applied.type : fail(scope, node, applied.fault);
 }
 
+static uint64_t combine(char symbol, uint64_t a, uint64_t b)
+{
+    return symbol == '+' ? a + b : symbol == '-' ? a - b : a * b;
+}
+
 /* `typeof(f)`, and sums and products of integer constants. */
 static const Type *evaluate_call(TypeScope *scope, const Ast *node)
 {
@@ -71,7 +76,7 @@ static const Type *evaluate_call(TypeScope *scope, const Ast *node)
         if (!term || term->kind != TYPE_INTEGER)
             return term ? fail(scope, ast_child(node, i), "expected an integer constant") : NULL;
         uint64_t value = (uint64_t)term->integer;
-        total = i == 1 ? value : name[0] == '+' ? total + value : name[0] == '-' ? total - value : total * value;
+        total = i == 1 ? value : combine(name[0], total, value);
     }
     return type_integer(scope->program->types, (int64_t)total);
 }

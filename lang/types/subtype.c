@@ -2,6 +2,7 @@
  * a Vector{Real}. Alias analysis rests on that, since a Vector{Int} can then hold nothing but Ints. */
 #include "lang/types/subtype.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct {
@@ -140,9 +141,10 @@ static bool within_some_member(Matcher *matcher, const Type *type, const Type *p
 
 static bool within(Matcher *matcher, const Type *type, const Type *pattern)
 {
+    assert(type && pattern);
     if (choice_for(matcher, pattern))
         return choose(matcher, pattern, type, false);
-    if (pattern->kind == TYPE_ANY || (type == pattern && !choice_for(matcher, type) && !type->has_variables))
+    if (pattern->kind == TYPE_ANY || (type == pattern && !type->has_variables))
         return true;
     if (type->kind == TYPE_UNION) {
         VEC_EACH (const Type *, member, type->parameters)
