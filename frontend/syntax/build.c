@@ -202,10 +202,25 @@ static const Ast *signature_core(const Ast *node)
     return node->kind == AST_ANNOTATION ? ast_child(node, 0) : node;
 }
 
+/* Unless it was imported, a method of `÷` would make a new function that is no longer a second spelling of `div`. */
+static Ast *build_method(Builder *builder, Span span, Ast *signature, Ast *body)
+{
+    const Ast *name = ast_child(signature_core(signature), 0);
+    const char *written = span_text(builder->arena, name->span);
+    bool is_allowed = name->kind != AST_BASE_NAME || strstr(written, "Base") || !span_is_users(span);
+    VEC_EACH (const char *, import, builder->imports)
+        is_allowed = is_allowed || strstr(import, written);
+    if (!is_allowed)
+        diag_error(builder->diags, name->span, "to add a method to `%s`, write `Base.:%s` or import it first", written,
+                   written);
+    return ast_new(builder->arena, AST_FUNCTION, span, 2, signature, body);
+}
+
 Ast *build_assignment(Builder *builder, Span span, Ast *target, Ast *value)
 {
-    AstKind kind = signature_core(target)->kind == AST_CALL ? AST_FUNCTION : AST_ASSIGN;
-    return ast_new(builder->arena, kind, span, 2, target, value);
+    if (signature_core(target)->kind == AST_CALL)
+        return build_method(builder, span, target, value);
+    return ast_new(builder->arena, AST_ASSIGN, span, 2, target, value);
 }
 
 Ast *build_update(Builder *builder, Span span, Ast *target, const Token *symbol, Ast *value)
@@ -267,7 +282,7 @@ Ast *build_function(Builder *builder, Span span, Ast *signature, Ast *body)
     }
     const Ast *core = signature_core(signature);
     if (core->kind == AST_CALL && (core->form == FORM_PLAIN || core->in_parentheses))
-        return ast_new(builder->arena, AST_FUNCTION, span, 2, signature, body);
+        return build_method(builder, span, signature, body);
     if (signature->in_parentheses)
         return build_lambda(builder, span, signature, body);
     if (signature->kind != AST_NAME || body->children.count > 0)
@@ -310,6 +325,9 @@ Ast *build_documented(Builder *builder, Ast *docstring, Ast *definition)
 
 Ast *build_imports(Builder *builder, AstKind kind, const Ast *list)
 {
+    VEC_EACH (Ast *, path, list->children)
+        if (kind == AST_IMPORT)
+            VEC_PUSH(builder->arena, builder->imports, span_text(builder->arena, path->span));
     if (list->text)
         return build_join(builder, ast_new_named(builder->arena, kind, list->span, list->text), list);
     Ast *lines = ast_new(builder->arena, AST_BLOCK, list->span, 0);

@@ -8,6 +8,7 @@
 typedef struct {
     Arena *arena;
     Diagnostics *diags;
+    VEC(const char *) imports; /* The names so far, as they were written: `÷` or `Base.÷`. */
 } Builder;
 
 /* These append to their first node, and return it. */

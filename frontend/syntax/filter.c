@@ -86,7 +86,8 @@ static void open_level(Filter *filter, Token opener, TokenKind emitted, Level le
 static void classify_word(Filter *filter, Token *token)
 {
     const Level *level = innermost(filter);
-    bool may_generate = level->kind == LEVEL_BRACKET && after_value(filter);
+    bool may_generate =
+        (level->kind == LEVEL_BRACKET || level->in_list) && (after_value(filter) || last_kind(filter) == TOKEN_MACRO);
     if (token->kind == TOKEN_END && level->in_index) {
         token->kind = TOKEN_INDEX_END;
     } else if (token->kind == TOKEN_BEGIN && level->in_index) {
@@ -201,7 +202,10 @@ static void filter_opening_bracket(Filter *filter, Token token)
         kind = is_square ? TOKEN_INDEX_OPEN : kind == TOKEN_OPEN_PAREN ? TOKEN_CALL_OPEN : TOKEN_CURLY_OPEN;
     }
     open_level(filter, token, kind,
-               (Level){.kind = LEVEL_BRACKET, .splits_at_space = is_square, .in_index = is_square && applies});
+               (Level){.kind = LEVEL_BRACKET,
+                       .splits_at_space = is_square,
+                       .in_index = is_square && applies,
+                       .in_list = is_square || applies});
 }
 
 /* `-(a, b)` and `-(a...)` call `-`, which shows only at the comma or the dots; `-(a)^2` negates a power. */
@@ -475,7 +479,7 @@ TokenList filter_tokens(Arena *arena, Diagnostics *diags, TokenList scanned)
         Token token = *source;
         if (innermost(&filter)->kind != LEVEL_STRING) {
             classify_word(&filter, &token);
-            if (token_ends_statement(token.kind))
+            if (token_ends_statement(token.kind) || token.kind == TOKEN_GENERATOR_FOR)
                 close_macros(&filter, &token);
             else if (last_kind(&filter) == TOKEN_MACRO)
                 insert(&filter, &token, TOKEN_SPACE);

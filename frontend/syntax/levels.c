@@ -19,6 +19,7 @@ void levels_open(Levels *levels, Level level)
         levels->failed = true;
     }
     level.in_index |= level.kind != LEVEL_BLOCK && VEC_LAST(levels->stack).in_index;
+    level.in_list |= level.kind != LEVEL_BLOCK && VEC_LAST(levels->stack).in_list;
     VEC_PUSH(levels->arena, levels->stack, level);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     size_t position;      /* The opener's, among the filtered tokens. */
     bool splits_at_space; /* A macro's arguments, or `[ ]` until a comma or `for` shows that it is no matrix. */
     bool in_index;        /* `begin` and `end` are values. */
+    bool in_list;         /* In a call or in `[ ]`, where `for` starts a generator even after a macro. */
     bool in_header;       /* Between a block's keyword and its first statement. */
     bool in_signature;    /* In the header of a `function`, before any `where`. */
     bool in_statement;    /* After `return` or `local` in brackets, where a line break counts again. */
