@@ -10,11 +10,20 @@
 #include <gc/gc_mark.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "lang/runtime/abi.h"
 
 /* A collection has a fixed cost, so this much is allocated between two. More would no longer fit the caches. */
 enum { LEAST_BYTES_PER_COLLECTION = 4 << 20 };
+
+/* Boehm starts every large object on a page, so equal indices of several arrays would compete for one set of the cache.
+ * Large buffers therefore start at a few offsets in turn, which the collector accepts as bases. */
+enum { PAGE_BYTES = 4096, STAGGER_COUNT = 12, STAGGER_BYTES = 320 };
+static unsigned next_stagger;
+
+/* From this size, a buffer asks for huge pages, which save page faults and misses of the TLB. */
+enum { HUGE_BYTES = 4 << 20 };
 
 void *mini_free_lists[2][MINI_SIZE_CLASSES];
 
@@ -44,6 +53,8 @@ void mini_collector_start(void)
     GC_set_min_bytes_allocd(LEAST_BYTES_PER_COLLECTION);
     GC_INIT();
     GC_set_start_callback(drop_free_lists);
+    for (size_t i = 1; i < STAGGER_COUNT; i++)
+        GC_register_displacement(i * STAGGER_BYTES);
 
     const char *stress = getenv("MINI_GC_STRESS");
     stress_period = stress ? strtoull(stress, NULL, 10) : 0;
@@ -130,23 +141,34 @@ static bool keep_spare(void *buffer, size_t size)
     return false;
 }
 
+static void *allocate_large(uint64_t size, bool is_scanned, int64_t site)
+{
+    size_t stagger = size >= PAGE_BYTES / 2 ? (size_t)(next_stagger++ % STAGGER_COUNT) * STAGGER_BYTES : 0;
+    char *base = allocate_one(size + stagger, is_scanned, site);
+    if (size >= HUGE_BYTES)
+        madvise(base, size, MADV_HUGEPAGE);
+    return base + stagger;
+}
+
 void *mini_new_buffer(uint64_t count, uint64_t element_size, bool is_scanned, int64_t site)
 {
     uint64_t size = 0;
-    if (__builtin_mul_overflow(count, element_size, &size) || size > INT64_MAX)
+    if (__builtin_mul_overflow(count, element_size, &size) || size > INT64_MAX / 2)
         out_of_memory(site);
     if (size <= MINI_SMALL_LIMIT)
         return allocate_small(mini_size_class(size, true), is_scanned, site);
     void *spare = is_scanned ? NULL : take_spare(size);
-    return spare ? spare : allocate_one(size, is_scanned, site);
+    return spare ? spare : allocate_large(size, is_scanned, site);
 }
 
 void mini_free(void *buffer)
 {
     if (!buffer)
         return;
+    char *base = GC_base(buffer);
     size_t size = 0;
-    bool is_scanned = GC_get_kind_and_size(buffer, &size) != GC_I_PTRFREE;
+    bool is_scanned = GC_get_kind_and_size(base, &size) != GC_I_PTRFREE;
+    size -= (size_t)((char *)buffer - base);
     if (size <= MINI_SMALL_LIMIT && !stress_period) {
         if (is_scanned)
             memset(buffer, 0, size);
@@ -154,6 +176,6 @@ void mini_free(void *buffer)
         *(void **)buffer = *list;
         *list = buffer;
     } else if (stress_period || is_scanned || size > LARGEST_SPARE || !keep_spare(buffer, size)) {
-        GC_free(buffer);
+        GC_free(base);
     }
 }
