@@ -147,6 +147,12 @@ static void bind_statement(Declarer *declarer, Statement statement)
         bind_new(declarer, BINDING_EXPRESSION, ast_child(assignment, 0), 0)->definition = ast_child(assignment, 1);
         return;
     }
+    if (assignment->kind == AST_ASSIGN && ast_child(assignment, 0)->kind == AST_CURLY) {
+        diag_error(program->diags, ast_child(assignment, 0)->span,
+                   "a type alias with parameters is not part of Mini; write the type out, or leave a parameter open, "
+                   "as in `const Grid = Matrix`");
+        program->is_incomplete = true;
+    }
     Method *method = statement_method(program, statement);
     MentionList mentions = {0};
     scope_collect(program->arena, statement.node, &mentions);

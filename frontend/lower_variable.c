@@ -231,13 +231,18 @@ static HirInst *load_place(Lowerer *lowerer, Place place)
 
 static void destructure(Lowerer *lowerer, const Ast *targets, HirInst *value)
 {
-    HirInst *items =
-        lower_base_call(lowerer, "_unpack", 2, value, lower_val(lowerer, (int64_t)targets->children.count));
+    bool has_rest = targets->children.count && VEC_LAST(targets->children)->kind == AST_SPLAT;
+    size_t count = targets->children.count - has_rest;
+    HirInst *how_many = lower_val(lowerer, (int64_t)count);
+    HirInst *items = lower_base_call(lowerer, "_unpack", 2, value, how_many);
     HirList values = {0};
-    for (size_t i = 1; i <= targets->children.count; i++)
+    for (size_t i = 1; i <= count; i++)
         VEC_PUSH(lowerer->arena, values, lower_base_call(lowerer, "_getfield", 2, items, lower_int(lowerer, i)));
-    VEC_EACH (Ast *, target, targets->children)
-        lower_store(lowerer, target, values.items[target_index]);
+    VEC_EACH (HirInst *, item, values)
+        lower_store(lowerer, ast_child(targets, item_index), item);
+    if (has_rest)
+        lower_store(lowerer, ast_child(VEC_LAST(targets->children), 0),
+                    lower_base_call(lowerer, "_unpack_rest", 2, value, how_many));
 }
 
 static void store_place(Lowerer *lowerer, Place place, HirInst *value)
@@ -257,7 +262,7 @@ static void store_place(Lowerer *lowerer, Place place, HirInst *value)
     } else if (target->kind == AST_TUPLE) {
         destructure(lowerer, target, value);
     } else {
-        lower_refusal(lowerer, target->kind == AST_SPLAT ? "`...` on the left of `=` is not part of Mini"
+        lower_refusal(lowerer, target->kind == AST_SPLAT ? "in Mini only the last name before `=` may take `...`"
                                                          : "only a variable, a field or an element can be assigned");
     }
     lowerer->span = outer;

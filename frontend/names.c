@@ -1,5 +1,6 @@
 #include "frontend/names.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { LONGEST_COMPARED = 64 };
@@ -60,7 +61,8 @@ void nearest_consider(Nearest *nearest, const char *name)
     if (length > LONGEST_COMPARED || strlen(name) > LONGEST_COMPARED)
         return;
     size_t distance = edit_distance(nearest->wanted, name);
-    bool is_close = distance > 0 && distance < length && distance <= 1 + length / 4;
+    bool is_close = distance > 0 && distance < length && distance <= (length + 3) / 4 &&
+                    (isalpha((unsigned char)name[0]) || isalpha((unsigned char)nearest->wanted[0]));
     if (is_close && (!nearest->best || distance < nearest->distance))
         *nearest = (Nearest){nearest->wanted, name, distance};
 }

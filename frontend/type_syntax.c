@@ -52,33 +52,52 @@ static const Type *evaluate_curly(TypeScope *scope, const Ast *node)
     return applied.type ? applied.type : fail(scope, node, applied.fault);
 }
 
-static uint64_t combine(char symbol, uint64_t a, uint64_t b)
+/* False if `function` is not one that a declaration may use, or has no Int result here. */
+static bool combine(const char *function, int64_t *total, int64_t term)
 {
-    return symbol == '+' ? a + b : symbol == '-' ? a - b : a * b;
+    if (strcmp(function, "div") == 0 && term > 0) {
+        *total /= term;
+        return true;
+    }
+    if (strcmp(function, "^") == 0 && term >= 0 && term < 64) {
+        int64_t base = *total;
+        for (*total = 1; term > 0; term--)
+            if (__builtin_mul_overflow(*total, base, total))
+                return false;
+        return true;
+    }
+    return (strcmp(function, "+") == 0 && !__builtin_add_overflow(*total, term, total)) ||
+           (strcmp(function, "-") == 0 && !__builtin_sub_overflow(*total, term, total)) ||
+           (strcmp(function, "*") == 0 && !__builtin_mul_overflow(*total, term, total));
 }
 
-/* `typeof(f)`, and sums and products of integer constants. */
+static Binding *named_function(const TypeScope *scope, const Ast *node)
+{
+    bool is_name = node->kind == AST_NAME || node->kind == AST_BASE_NAME;
+    Binding *binding = is_name ? program_lookup(scope->program, node) : NULL;
+    return binding && binding->kind == BINDING_FUNCTION ? binding : NULL;
+}
+
+/* `typeof(f)`, and arithmetic on integer constants. */
 static const Type *evaluate_call(TypeScope *scope, const Ast *node)
 {
-    const Ast *callee = ast_child(node, 0);
-    Binding *function = callee->kind == AST_NAME ? program_lookup(scope->program, callee) : NULL;
-    const char *name = function && !span_is_users(function->span) ? function->name : "?";
-    if (strcmp(name, "typeof") == 0 && node->children.count == 2 && ast_child(node, 1)->kind == AST_NAME) {
-        Binding *argument = program_lookup(scope->program, ast_child(node, 1));
-        if (argument && argument->kind == BINDING_FUNCTION)
-            return argument->type;
+    static const char refusal[] = "Mini cannot compute this in a declaration; write the type or the number out";
+    Binding *function = named_function(scope, ast_child(node, 0));
+    if (!function || span_is_users(function->span) || node->children.count < 2)
+        return fail(scope, node, refusal);
+    if (node->children.count == 2) {
+        Binding *argument = named_function(scope, ast_child(node, 1));
+        return argument && strcmp(function->name, "typeof") == 0 ? argument->type : fail(scope, node, refusal);
     }
-    if (name[1] || !strchr("+-*", name[0]) || node->children.count < 3)
-        return fail(scope, node, "a type in a declaration cannot be computed in Mini; write it out");
-    uint64_t total = 0;
+    int64_t total = 0;
     for (size_t i = 1; i < node->children.count; i++) {
         const Type *term = evaluate_parameter(scope, ast_child(node, i));
-        if (!term || term->kind != TYPE_INTEGER)
-            return term ? fail(scope, ast_child(node, i), "expected an integer constant") : NULL;
-        uint64_t value = (uint64_t)term->integer;
-        total = i == 1 ? value : combine(name[0], total, value);
+        if (!term)
+            return NULL;
+        if (term->kind != TYPE_INTEGER || !combine(i == 1 ? "+" : function->name, &total, term->integer))
+            return fail(scope, node, refusal);
     }
-    return type_integer(scope->program->types, (int64_t)total);
+    return type_integer(scope->program->types, total);
 }
 
 static size_t count_mentions(const Type *type, const Type *variable)
