@@ -166,6 +166,8 @@ static Value infer_about_type(Inference *inference, uint32_t world, Case *outcom
                   type_name(inference->arena, type), type_field_count(type));
         return outcome->result;
     case INTRINSIC_FIELD_COUNT: return value_constant(types->int64, type_field_count(type));
+    case INTRINSIC_TYPE_ID: return value_constant(types->int64, type->id);
+    case INTRINSIC_IS_USERS: return boolean(types, type->decl && span_is_users(type->decl->span));
     case INTRINSIC_TYPE_NAME:
         if (holds_type_value(type))
             return refuse_type_of_type(inference, outcome);
@@ -286,6 +288,8 @@ static Value infer_by_kind(Inference *inference, uint32_t world, Case *outcome)
     case INTRINSIC_TYPEASSERT: return second ? infer_typeassert(inference, outcome, arguments[0], second) : invalid;
     case INTRINSIC_FIELD_TYPE:
     case INTRINSIC_FIELD_COUNT:
+    case INTRINSIC_TYPE_ID:
+    case INTRINSIC_IS_USERS:
     case INTRINSIC_SIZEOF:
     case INTRINSIC_INLINE_SIZE:
     case INTRINSIC_IS_MUTABLE:
