@@ -12,7 +12,7 @@
 
 #include "lang/mir/edit.h"
 
-enum { FUEL = 240, SHORT_FUEL = 16, MAX_DEPTH = 10, MAX_PHI_INPUTS = 4, MAX_SHIFT = 62 };
+enum { FUEL = 240, SHORT_FUEL = 16, MAX_DEPTH = 12, MAX_PHI_INPUTS = 4, MAX_SHIFT = 62 };
 
 typedef struct {
     const Inductions *inductions;
@@ -23,29 +23,26 @@ typedef struct {
     bool is_local;
 } Prover;
 
-/* What the steps so far have used, of the things whose use may lead back to them. */
-typedef struct Trail {
-    const void *used;
-    unsigned depth;
-    const struct Trail *outer;
-} Trail;
-
 /* The goal `slope * value + rest >= 0`, to be shown with one bound of `value` in its place. */
-typedef struct {
+typedef struct Goal {
     Inst *value;
     Polynomial slope, rest;
     bool upper;
     const Fact *facts;
-    Trail trail;
+    const struct Goal *parent; /* The goal that this one serves. */
+    unsigned depth;
+    const Fact *difference; /* The `!=` that is being used. */
+    bool is_hypothesis;     /* It is being proved by induction, so it may be assumed of earlier trips. */
 } Goal;
 
-static const Claim *prove(Prover *prover, Polynomial p, const Fact *facts, const Trail *trail);
+static const Claim *prove(Prover *prover, Polynomial p, const Fact *facts, const Goal *parent);
 
-static bool is_used(const Trail *trail, const void *item)
+static bool is_compared(const Fact *fact, const Inst *value)
 {
-    while (trail && trail->used != item)
-        trail = trail->outer;
-    return trail != NULL;
+    for (unsigned seen = 0; fact && seen < MAX_FACTS; fact = fact->next, seen++)
+        if (fact->left == value || fact->right == value)
+            return true;
+    return false;
 }
 
 static const Claim *both(const Prover *prover, const Claim *left, const Claim *right)
@@ -57,14 +54,14 @@ static const Claim *both(const Prover *prover, const Claim *left, const Claim *r
 static const Claim *prove_order(Prover *prover, const Goal *goal, bool rising, Polynomial low, Polynomial high)
 {
     Polynomial gap = rising ? polynomial_subtract(high, low) : polynomial_subtract(low, high);
-    return prove(prover, gap, goal->facts, &goal->trail);
+    return prove(prover, gap, goal->facts, goal);
 }
 
 /* Proves the goal given that `scale * value` is bounded by `bound`. An integer above -1 is not negative. */
 static const Claim *substitute_scaled(Prover *prover, const Goal *goal, Wide scale, Polynomial bound)
 {
     Polynomial p = polynomial_add(polynomial_multiply(goal->slope, bound), scale, goal->rest);
-    return prove(prover, polynomial_offset(p, scale - 1), goal->facts, &goal->trail);
+    return prove(prover, polynomial_offset(p, scale - 1), goal->facts, goal);
 }
 
 static const Claim *substitute(Prover *prover, const Goal *goal, Inst *bound)
@@ -72,22 +69,19 @@ static const Claim *substitute(Prover *prover, const Goal *goal, Inst *bound)
     return substitute_scaled(prover, goal, 1, polynomial_of(bound));
 }
 
-/* A wrapped sum is at most its true value unless that is below typemin, and at least it unless that is above typemax.
- */
+/* A true sum is an upper bound of the wrapped one unless it is below typemin, and a lower unless above typemax. */
 static const Claim *prove_no_wrap(Prover *prover, const Goal *goal, Polynomial sum, bool as_upper_bound)
 {
     return prove_order(prover, goal, as_upper_bound, polynomial_constant(as_upper_bound ? INT64_MIN : INT64_MAX), sum);
 }
 
 /* The facts on an edge into a phi's block hold wherever the phi is used, so they tie the proof to no place. */
-static const Claim *prove_on_edge(Prover *prover, const Goal *goal, const Block *from, Polynomial p, const Fact *extra)
+static const Claim *prove_on_edge(Prover *prover, const Goal *goal, const Block *from, Polynomial p)
 {
     const Fact *facts =
         facts_along_edge(prover->nest->arena, prover->inductions->facts[from->id], from, goal->value->block, false);
-    Fact first = extra ? *extra : (Fact){0};
-    first.next = facts;
     bool was_local = prover->is_local;
-    const Claim *claim = prove(prover, p, extra ? &first : facts, &goal->trail);
+    const Claim *claim = prove(prover, p, facts, goal);
     prover->is_local = was_local;
     return claim;
 }
@@ -109,10 +103,14 @@ static const Claim *use_difference(Prover *prover, const Goal *goal, const Fact 
     if ((fact->left != goal->value && fact->right != goal->value) ||
         (prover->loop && fact->is_local && !(induction && induction_has_unit_step(induction))))
         return NULL;
-    const Claim *claim =
-        substitute_scaled(prover, goal, 1, polynomial_offset(polynomial_of(other), goal->upper ? -1 : 1));
-    return claim ? both(prover, claim,
-                        prove_order(prover, goal, goal->upper, polynomial_of(goal->value), polynomial_of(other)))
+    for (const Goal *outer = goal->parent; outer; outer = outer->parent)
+        if (outer->difference == fact)
+            return NULL;
+    Goal marked = *goal;
+    marked.difference = fact;
+    Polynomial edge = polynomial_of(other);
+    const Claim *claim = substitute_scaled(prover, &marked, 1, polynomial_offset(edge, goal->upper ? -1 : 1));
+    return claim ? both(prover, claim, prove_order(prover, &marked, goal->upper, polynomial_of(goal->value), edge))
                  : NULL;
 }
 
@@ -132,11 +130,8 @@ static const Claim *use_order(Prover *prover, const Goal *goal, Inst *near, Poly
 
 static const Claim *use_fact(Prover *prover, const Goal *goal, const Fact *fact)
 {
-    if (fact->relation == FACT_DIFFERENT) {
-        Goal inner = *goal;
-        inner.trail = (Trail){fact, goal->trail.depth, &goal->trail};
-        return is_used(&goal->trail, fact) ? NULL : use_difference(prover, &inner, fact);
-    }
+    if (fact->relation == FACT_DIFFERENT)
+        return use_difference(prover, goal, fact);
     int gap = fact->relation == FACT_LESS;
     if (goal->upper)
         return use_order(prover, goal, fact->left, polynomial_offset(polynomial_of(fact->right), -gap));
@@ -157,7 +152,7 @@ static const Claim *use_unit_range(Prover *prover, const Goal *goal, const Induc
     const Block *preheader = nest_shape(prover->nest, loop)->preheader;
     if (prover->loop && is_evident(prover, ahead, preheader))
         return claim;
-    return both(prover, claim, prove_on_edge(prover, goal, preheader, ahead, NULL));
+    return both(prover, claim, prove_on_edge(prover, goal, preheader, ahead));
 }
 
 static bool is_testable(const Prover *prover, const Inst *value)
@@ -214,18 +209,9 @@ static const Claim *use_trip_count(Prover *prover, const Goal *goal, const Induc
     return both(prover, claim, prove_no_wrap(prover, goal, end, false));
 }
 
-/* A variable that never moves towards the bound is bounded by its start. That may be assumed of the trip before. */
-static const Claim *use_monotony(Prover *prover, const Goal *goal, const Loop *loop)
+static Polynomial goal_at(const Goal *goal, Inst *value)
 {
-    const LoopShape *shape = nest_shape(prover->nest, loop);
-    Inst *phi = goal->value, *start = mir_phi_input(phi, shape->preheader), *next = mir_phi_input(phi, shape->latch);
-    const Claim *claim = substitute(prover, goal, start);
-    if (!claim)
-        return NULL;
-    Fact so_far = {FACT_AT_MOST, .left = goal->upper ? phi : start, .right = goal->upper ? start : phi};
-    Polynomial retreat =
-        polynomial_subtract(polynomial_of(goal->upper ? phi : next), polynomial_of(goal->upper ? next : phi));
-    return both(prover, claim, prove_on_edge(prover, goal, shape->latch, retreat, &so_far));
+    return polynomial_add(polynomial_multiply(goal->slope, polynomial_of(value)), 1, goal->rest);
 }
 
 /* The goal holds of a phi if it holds of each input, provided that its other values mean the same on every edge. */
@@ -238,12 +224,22 @@ static const Claim *use_inputs(Prover *prover, const Goal *goal)
         (others[1] && others[1]->block == phi->block && !is_testable(prover, others[1])))
         return NULL;
     const Claim *claim = &claim_true;
-    for (size_t i = 0; i < phi->operands.count && claim; i++) {
-        Polynomial p =
-            polynomial_add(polynomial_multiply(goal->slope, polynomial_of(mir_operand(phi, i))), 1, goal->rest);
-        claim = both(prover, claim, prove_on_edge(prover, goal, phi->block->predecessors.items[i], p, NULL));
-    }
+    for (size_t i = 0; i < phi->operands.count && claim; i++)
+        claim =
+            both(prover, claim,
+                 prove_on_edge(prover, goal, phi->block->predecessors.items[i], goal_at(goal, mir_operand(phi, i))));
     return claim;
+}
+
+/* The back edge leads to the same phi, one trip earlier. What is left to show then is that the trip loses no ground. */
+static const Claim *use_induction(Prover *prover, const Goal *goal)
+{
+    for (const Goal *outer = goal->parent; outer; outer = outer->parent)
+        if (outer->is_hypothesis && outer->value == goal->value && outer->upper == goal->upper)
+            return prove_order(prover, goal, true, goal_at(outer, goal->value), goal_at(goal, goal->value));
+    Goal assumed = *goal;
+    assumed.is_hypothesis = true;
+    return use_inputs(prover, &assumed);
 }
 
 static const Loop *loop_headed_by(const Prover *prover, const Inst *value)
@@ -262,16 +258,11 @@ static const Claim *use_phi(Prover *prover, const Goal *goal)
     if (prover->loop && induction && induction->counter && induction->counter->last &&
         !induction_has_unit_step(induction->counter))
         return use_trip_count(prover, goal, induction);
-    Goal inner = *goal;
-    bool moves_away = induction && induction->step.count == 0 && goal->upper == (induction->step.constant > 0);
-    if (loop) { /* The two bounds of a loop's phi are marked apart, since the proof of one may need the other. */
-        const void *mark = goal->upper ? (const void *)goal->value : &goal->value->operands;
-        if (is_used(&goal->trail, mark))
-            return NULL;
-        inner.trail = (Trail){mark, goal->trail.depth, &goal->trail};
-    }
-    const Claim *claim = loop && !moves_away ? use_monotony(prover, &inner, loop) : NULL;
-    return claim ? claim : use_inputs(prover, &inner);
+    /* In `while i <= n`, the comparison is the bound that `i` moves towards. */
+    bool approaches = induction && induction->step.count == 0 && goal->upper == (induction->step.constant > 0);
+    if (approaches && is_compared(goal->facts, goal->value))
+        return NULL;
+    return loop ? use_induction(prover, goal) : use_inputs(prover, goal);
 }
 
 /* Bounds from the operation that makes a value. */
@@ -304,7 +295,7 @@ static const Claim *use_select(Prover *prover, const Goal *goal)
 
 static const Claim *if_not_negative(Prover *prover, const Goal *goal, Inst *value, const Claim *claim)
 {
-    return claim ? both(prover, claim, prove(prover, polynomial_of(value), goal->facts, &goal->trail)) : NULL;
+    return claim ? both(prover, claim, prove(prover, polynomial_of(value), goal->facts, goal)) : NULL;
 }
 
 /* `rem` divides by `n == -1 ? 1 : n`. Where `n` is not negative, that is `n`. */
@@ -394,14 +385,6 @@ static const Claim *use_definition(Prover *prover, const Goal *goal)
 
 /* The search. */
 
-static bool is_compared(const Fact *fact, const Inst *value)
-{
-    for (unsigned seen = 0; fact && seen < MAX_FACTS; fact = fact->next, seen++)
-        if (fact->left == value || fact->right == value)
-            return true;
-    return false;
-}
-
 /* Tries every bound. One of them may be the tight one, and only run time can tell which. */
 static const Claim *try_bounds(Prover *prover, Goal *goal, bool upper)
 {
@@ -444,13 +427,14 @@ static const Claim *leave_to_test(Prover *prover, Polynomial p)
     return claim_new(prover->nest->arena, (Claim){.kind = CLAIM_NOT_NEGATIVE, .polynomial = p});
 }
 
-static const Claim *prove(Prover *prover, Polynomial p, const Fact *facts, const Trail *trail)
+static const Claim *prove(Prover *prover, Polynomial p, const Fact *facts, const Goal *parent)
 {
     Interval interval = polynomial_interval(&p);
     if (interval.low >= 0)
         return &claim_true;
-    Goal goal = {next_to_replace(prover, &p), .facts = facts, .trail = {NULL, trail ? trail->depth + 1 : 0, trail}};
-    if (p.is_too_big || interval.high < 0 || prover->fuel == 0 || goal.trail.depth > MAX_DEPTH)
+    Goal goal = {next_to_replace(prover, &p), .facts = facts, .parent = parent,
+                 .depth = parent ? parent->depth + 1 : 0};
+    if (p.is_too_big || interval.high < 0 || prover->fuel == 0 || goal.depth > MAX_DEPTH)
         return NULL;
     prover->fuel--;
     if (is_testable(prover, goal.value))

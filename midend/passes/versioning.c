@@ -131,6 +131,25 @@ static Proof prove_passes(const Plan *plan, const Inst *inst)
                                  : NULL};
 }
 
+static bool has_constant_range(const Plan *plan, const Loop *loop)
+{
+    MIR_EACH_PHI (phi, loop->header) {
+        const Induction *induction = plan->inductions->by_value[phi->id];
+        if (induction && induction->last && induction->last->op == OP_CONST && induction->start->op == OP_CONST)
+            return true;
+    }
+    return false;
+}
+
+/* Only there is a check worth a copy of the loop. LLVM may unroll inner loops such as `for k in 1:3` away. */
+static bool ends_up_innermost(const Plan *plan, const Loop *loop)
+{
+    VEC_EACH (Loop *, child, loop->children)
+        if (!has_constant_range(plan, child))
+            return false;
+    return true;
+}
+
 static void plan_inst(Plan *plan, Inst *inst, bool may_move_loads)
 {
     const Nest *nest = plan->walk.nest;
@@ -142,7 +161,7 @@ static void plan_inst(Plan *plan, Inst *inst, bool may_move_loads)
     Proof proof = is_marker ? (Proof){0} : allow_for_conditions(plan, inst, prove_passes(plan, inst));
     if (proof.claim) {
         add_test(plan, proof.claim);
-        plan->pays |= loop_of(nest->forest, inst->block)->children.count == 0;
+        plan->pays |= ends_up_innermost(plan, loop_of(nest->forest, inst->block));
         bool is_invariant = nest_is_invariant(nest, plan->walk.loop, mir_operand(inst, 0));
         bool can_move = !proof.is_local && nest_has_invariant_operands(nest, plan->walk.loop, inst);
         /* A check of an invariant value stays as a marker, so that its load never leaves the tests behind. */

@@ -116,7 +116,8 @@ class Kernel:
             return self.pick(f"{self.element()} += {self.element()}", f"s.total += {self.element()}")
         return self.pick("c += 1", "c += k", f"global ticks += {self.element()}", f"s.total += {self.name()} ÷ k",
                          *(f"{self.condition()} && {action}" for action in
-                           ["break", "pop!(s.row)", "push!(a, 3)", "(s.row = b)", "report(s, a, b, g)"]))
+                           ["break", "pop!(s.row)", "push!(a, 3)", "(s.row = b)", f"(c = {self.index()})", "(c *= 2)",
+                            "report(s, a, b, g)"]))
 
     def text(self, number: int) -> str:
         self.loop(0)
