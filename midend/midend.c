@@ -14,6 +14,7 @@
 #include "midend/passes/splitting.h"
 #include "midend/passes/stack_alloc.h"
 #include "midend/passes/tail_recursion.h"
+#include "midend/passes/tuple_slots.h"
 
 static void finish_pass(Compilation *compilation, const Module *module, const char *pass)
 {
@@ -65,6 +66,8 @@ static void simplify_program(Compilation *compilation, Module *module)
     propagate_globals(module);
     propagate_arguments(module);
     remove_unreachable_functions(module);
+    VEC_EACH (Function *, function, module->functions)
+        tuple_slots_make_literals(function);
     finish_pass(compilation, module, "constants");
     VEC_EACH (Function *, function, module->functions)
         if (tail_recursion_to_loop(function))
@@ -85,8 +88,11 @@ static void optimize_memory(Compilation *compilation, Module *module, const Alia
     VEC_EACH (Function *, function, module->functions)
         eliminate_loads_and_stores(aliasing, function, options);
     finish_pass(compilation, module, "loads and stores");
-    VEC_EACH (Function *, function, module->functions)
+    VEC_EACH (Function *, function, module->functions) {
         optimize_loops(aliasing, function, options);
+        if (!options->no_hoist)
+            tuple_slots_hoist(function);
+    }
     finish_pass(compilation, module, "loops");
     VEC_EACH (Function *, function, module->functions)
         simplify_function(function);

@@ -10,4 +10,5 @@ libminic_a_SOURCES += \
     midend/passes/simplify.c midend/passes/simplify.h \
     midend/passes/splitting.c midend/passes/splitting.h \
     midend/passes/threading.c midend/passes/threading.h \
+    midend/passes/tuple_slots.c midend/passes/tuple_slots.h \
     midend/midend.c midend/midend.h
