@@ -41,6 +41,8 @@ def test_gdb_steps_through_mini_lines(box: Sandbox) -> None:
 
 
 def test_configure_names_everything_that_is_missing(box: Sandbox) -> None:
-    result = box.run(ROOT / "configure", "LLVM_CONFIG=absent", "YACC=absent", "ac_cv_header_utf8proc_h=no")
+    for name in ("configure", "build-aux", "lang"):
+        (box.folder / name).symlink_to(ROOT / name)
+    result = box.run("./configure", "LLVM_CONFIG=absent", "YACC=absent", "ac_cv_header_utf8proc_h=no")
     expect_status(result, 1, "package: llvm-19-dev", "package: bison", "package: libutf8proc-dev")
     assert "libgc-dev" not in result.errors
