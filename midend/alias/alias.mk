@@ -5,7 +5,9 @@ libminic_a_SOURCES += \
     midend/alias/constraints.c midend/alias/constraints.h \
     midend/alias/contexts.c midend/alias/contexts.h \
     midend/alias/escape.c midend/alias/escape.h \
+    midend/alias/fresh_results.c midend/alias/fresh_results.h \
     midend/alias/id_set.c midend/alias/id_set.h \
+    midend/alias/lifetimes.c midend/alias/lifetimes.h \
     midend/alias/mod_ref.c midend/alias/mod_ref.h \
     midend/alias/offset_rule.c midend/alias/offset_rule.h \
     midend/alias/points_to.c midend/alias/points_to.h \

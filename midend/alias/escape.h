@@ -8,14 +8,15 @@
 typedef struct Lifetime Lifetime;
 typedef VEC(Lifetime *) LifetimeList;
 
-/* Of the objects that one NEW, NEW_BUFFER or SLOT makes. */
+/* Of the objects that one NEW, NEW_BUFFER or SLOT makes; or of the new array, header and buffer, that a RESULT is. */
 struct Lifetime {
-    Inst *allocation;
-    size_t index;         /* In its function's list. */
-    const char *escape;   /* Why they may live on; NULL if they do not, and then the lists below are complete. */
-    InstList names;       /* The values of the function that may refer to them. */
-    LifetimeList holders; /* The objects whose fields may, all of the same function. May repeat. */
-    LifetimeList held;    /* The other way round. */
+    Inst *birth;
+    size_t index;             /* In its function's list. */
+    const char *escape;       /* Why they may live on; NULL if they do not, and then the lists below are complete. */
+    InstList names;           /* The values of the function that may refer to them. */
+    LifetimeList holders;     /* The objects whose fields may, all of the same function. May repeat. */
+    LifetimeList held;        /* The other way round. */
+    const Inst *buffer_store; /* For a RESULT: a store of a buffer into such a header. */
 };
 
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include "midend/alias/escape.h"
 
-/* `buffers` are in the heap, and do not escape. */
+/* `buffers` are in the heap and do not escape. Each is a NEW_BUFFER, or belongs to the array that a RESULT is. */
 void early_free(Function *function, const FunctionEscapes *escapes, LifetimeList buffers);
 
 #endif

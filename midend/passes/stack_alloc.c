@@ -30,7 +30,7 @@ static bool is_on_stack(const Inst *allocation)
 /* Takes the object's bytes from the frame and returns NULL, or says why not. */
 static const char *reserve(Frame *frame, const Lifetime *lifetime)
 {
-    const Inst *inst = lifetime->allocation;
+    const Inst *inst = lifetime->birth;
     uint64_t count = 1;
     if (inst->op == OP_NEW_BUFFER) {
         if (mir_operand(inst, 0)->op != OP_CONST)
@@ -40,7 +40,7 @@ static const char *reserve(Frame *frame, const Lifetime *lifetime)
     if (count > OBJECT_BYTES || count * inst->allocation.size > OBJECT_BYTES)
         return "it is too large";
     VEC_EACH (const Lifetime *, holder, lifetime->holders)
-        if (!is_on_stack(holder->allocation))
+        if (!is_on_stack(holder->birth))
             return "an object in the heap refers to it";
     size_t bytes = ((count * inst->allocation.size) + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT;
     if (bytes > frame->room)
@@ -52,7 +52,7 @@ static const char *reserve(Frame *frame, const Lifetime *lifetime)
 /* Holders are placed first. In a cycle, one of them is still in the heap when it is asked, so all stay there. */
 static void place(Frame *frame, const Lifetime *lifetime)
 {
-    Inst *inst = lifetime->allocation;
+    Inst *inst = lifetime->birth;
     if (frame->visited[lifetime->index] || is_on_stack(inst))
         return;
     frame->visited[lifetime->index] = true;
@@ -78,8 +78,10 @@ void stack_allocate(Module *module)
                        .visited = ARENA_ARRAY(&scratch, bool, escapes->lifetimes.count)};
         LifetimeList heap_buffers = {0};
         VEC_EACH (Lifetime *, lifetime, escapes->lifetimes) {
-            place(&frame, lifetime);
-            if (!lifetime->escape && lifetime->allocation->op == OP_NEW_BUFFER && !is_on_stack(lifetime->allocation))
+            const Inst *birth = lifetime->birth;
+            if (birth->op != OP_RESULT)
+                place(&frame, lifetime);
+            if (!lifetime->escape && (lifetime->buffer_store || (birth->op == OP_NEW_BUFFER && !is_on_stack(birth))))
                 VEC_PUSH(&scratch, heap_buffers, lifetime);
         }
         if (heap_buffers.count)

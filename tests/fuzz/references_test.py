@@ -69,12 +69,15 @@ class Family:
         self.variables.append((name, kind))
 
     def call(self) -> None:
-        name, kinds, result = self.random.choice(self.signatures[:-1] * 3 + self.signatures[-1:])
-        call = f"{name}({', '.join(['d - 1', *map(self.value, kinds)])})"
-        if result:
-            self.define(result, f"d > 0 ? {call} : {self.value(result)}")
-        else:
+        recurs = self.random.random() < 0.1
+        if not recurs and len(self.signatures) == 1:
+            return
+        name, kinds, result = self.signatures[-1] if recurs else self.random.choice(self.signatures[:-1])
+        call = f"{name}({', '.join(['max(d - 1, 0)', *map(self.value, kinds)])})"
+        if not result:
             self.lines.append(f"d > 0 && (s += {call})")
+        else:
+            self.define(result, f"d > 0 ? {call} : {self.value(result)}" if recurs else call)
 
     def statement(self, depth: int, in_loop: bool) -> None:
         chance = self.random.random()
@@ -122,7 +125,7 @@ class Family:
         kinds = list(EXPRESSIONS)
         for _ in range(3):
             self.function(self.random.choices(kinds, k=self.random.randint(1, 3)),
-                          self.random.choice(kinds + [None] * 3))
+                          self.random.choice(kinds + ["Row", "Row", None, None]))
         main = self.function([], None)
         return "\n".join([*self.lines, f'println({main}(2 + length(ARGS)), " ", hash)\n'])
 
