@@ -95,34 +95,58 @@ static void lower_return(const Generator *gen, const Inst *inst)
         LLVMBuildAggregateRet(gen->builder, operands_of(gen, inst), (unsigned)inst->operands.count);
 }
 
-/* A loop's properties hang from a node that names itself first. These ask LLVM to leave the loop as small as it is. */
-static LLVMMetadataRef plain_loop_id(const Generator *gen)
+/* Whether each trip waits for a float sum from the trip before. Unrolling cannot shorten that wait. */
+static bool waits_on_float_sum(const Block *header)
 {
-    LLVMMetadataRef no_unroll = generator_text(gen, "llvm.loop.unroll.disable");
+    MIR_EACH_PHI (phi, header)
+        VEC_EACH (Inst *, input, phi->operands)
+            if ((input->op == OP_FADD || input->op == OP_FSUB) && !(input->flags & FLAG_FASTMATH) &&
+                (mir_operand(input, 0) == phi || mir_operand(input, 1) == phi))
+                return true;
+    return false;
+}
+
+/* A loop's properties hang from a node that names itself first. A fallback loop runs only when a check is likely to
+ * fail, so it is worth neither time nor space. Unrolling a sum of unknown length only slows the short ones. */
+static LLVMMetadataRef loop_id(const Generator *gen, const Block *header)
+{
+    if (!header->is_fallback && !waits_on_float_sum(header))
+        return NULL;
+    LLVMMetadataRef no_unroll =
+        generator_text(gen, header->is_fallback ? "llvm.loop.unroll.disable" : "llvm.loop.unroll.runtime.disable");
     LLVMMetadataRef no_vectors[] = {generator_text(gen, "llvm.loop.vectorize.enable"),
                                     generator_number(generator_type(gen, SCALAR_BOOL), 0)};
     LLVMMetadataRef self = LLVMTemporaryMDNode(gen->context, NULL, 0);
     LLVMMetadataRef operands[] = {self, generator_node(gen, &no_unroll, 1), generator_node(gen, no_vectors, 2)};
-    LLVMMetadataRef id = generator_node(gen, operands, COUNT_OF(operands));
+    LLVMMetadataRef id = generator_node(gen, operands, header->is_fallback ? 3 : 2);
     LLVMMetadataReplaceAllUsesWith(self, id);
     return id;
 }
 
-/* A fallback loop runs only when a check is likely to fail, so it is worth neither time nor space. */
+static bool is_rare(const Block *block)
+{
+    if (block->predecessors.count == 1)
+        MIR_EACH_INST (inst, block)
+            if (inst->op == OP_CALL && inst->callee->is_cold)
+                return true;
+    return block->is_fallback;
+}
+
 static void describe_edges(const Lowering *lowering, const Block *block, LLVMValueRef terminator)
 {
     enum { RARE = 1, USUAL = 2000 };
     const Generator *gen = lowering->gen;
     VEC_EACH (const Block *, target, block->successors) {
-        if (!target->is_fallback || !dominates(lowering->dominators, target, block))
+        if (!dominates(lowering->dominators, target, block))
             continue;
         if (!lowering->loop_ids[target->id])
-            lowering->loop_ids[target->id] = plain_loop_id(gen);
-        generator_set_metadata(gen, terminator, "llvm.loop", lowering->loop_ids[target->id]);
+            lowering->loop_ids[target->id] = loop_id(gen, target);
+        if (lowering->loop_ids[target->id])
+            generator_set_metadata(gen, terminator, "llvm.loop", lowering->loop_ids[target->id]);
     }
     if (block->is_fallback || block->successors.count != 2)
         return;
-    bool first = block->successors.items[0]->is_fallback, second = block->successors.items[1]->is_fallback;
+    bool first = is_rare(block->successors.items[0]), second = is_rare(block->successors.items[1]);
     if (first != second) {
         LLVMTypeRef i32 = generator_type(gen, SCALAR_I32);
         LLVMMetadataRef weights[] = {generator_text(gen, "branch_weights"), generator_number(i32, first ? RARE : USUAL),
