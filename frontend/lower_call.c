@@ -146,25 +146,6 @@ HirList lower_indices(Lowerer *lowerer, HirInst *array, const Ast *node)
     return indices;
 }
 
-HirInst *lower_index_call(Lowerer *lowerer, HirInst *array, HirInst *stored, HirList indices)
-{
-    HirInst *call = stored ? lower_base_call(lowerer, "setindex!", 2, array, stored)
-                           : lower_base_call(lowerer, "getindex", 1, array);
-    VEC_EACH (HirInst *, index, indices)
-        VEC_PUSH(lowerer->arena, call->operands, index);
-    return call;
-}
-
-HirInst *lower_index_bound(Lowerer *lowerer, const char *function)
-{
-    IndexContext context = lowerer->index;
-    if (!context.array)
-        return lower_refusal(lowerer, "`end` and `begin` need an index around them, with no `...` before them");
-    if (context.index_count == 1)
-        return lower_base_call(lowerer, function, 1, context.array);
-    return lower_base_call(lowerer, function, 2, context.array, lower_int(lowerer, context.dimension));
-}
-
 /* `items` are in rows of `columns`. One call for each item keeps the work linear, however long the literal is. */
 static HirInst *fill_literal(Lowerer *lowerer, HirInst *type, HirList items, size_t columns)
 {
@@ -181,6 +162,33 @@ static HirInst *fill_literal(Lowerer *lowerer, HirInst *type, HirList items, siz
         lower_base_call(lowerer, "_literal_store!", 3, array, items.items[i], position);
     }
     return array;
+}
+
+/* So many items in brackets can only be a literal, `T[a, b, ...]`. */
+enum { MOST_INDICES = 32 };
+
+HirInst *lower_index_call(Lowerer *lowerer, HirInst *array, HirInst *stored, HirList indices)
+{
+    bool is_literal = !stored && indices.count > MOST_INDICES;
+    VEC_EACH (HirInst *, index, indices)
+        is_literal &= index->op != HIR_SPLAT;
+    if (is_literal)
+        return fill_literal(lowerer, array, indices, 1);
+    HirInst *call = stored ? lower_base_call(lowerer, "setindex!", 2, array, stored)
+                           : lower_base_call(lowerer, "getindex", 1, array);
+    VEC_EACH (HirInst *, index, indices)
+        VEC_PUSH(lowerer->arena, call->operands, index);
+    return call;
+}
+
+HirInst *lower_index_bound(Lowerer *lowerer, const char *function)
+{
+    IndexContext context = lowerer->index;
+    if (!context.array)
+        return lower_refusal(lowerer, "`end` and `begin` need an index around them, with no `...` before them");
+    if (context.index_count == 1)
+        return lower_base_call(lowerer, function, 1, context.array);
+    return lower_base_call(lowerer, function, 2, context.array, lower_int(lowerer, context.dimension));
 }
 
 HirInst *lower_array_literal(Lowerer *lowerer, const Ast *node)
