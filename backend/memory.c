@@ -96,8 +96,6 @@ LLVMValueRef memory_load(const Generator *gen, const Inst *load)
     Scalar scalar = load->type.scalar;
     LLVMValueRef address = address_of(gen, load, scalar);
     LLVMValueRef value = LLVMBuildLoad2(gen->builder, generator_memory_type(gen, scalar), address, "");
-    if (load->flags & FLAG_NARROW) /* The same instruction, but one that the vectorisers leave alone. */
-        LLVMSetOrdering(value, LLVMAtomicOrderingUnordered);
     metadata_attach(gen, load, value);
     attributes_describe_load(gen, load, value);
     /* The byte of an `undef` Bool may hold anything, so only its lowest bit counts. */

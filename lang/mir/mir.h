@@ -81,8 +81,6 @@ typedef enum {
     FLAG_CHECKED = 1 << 7,
     /* A check that cannot fail where it stands, and only stays to keep its load from moving elsewhere. */
     FLAG_PROVEN = 1 << 8,
-    /* A LOAD of what may just have been stored. One wide load of it and its neighbours would wait for those stores. */
-    FLAG_NARROW = 1 << 9,
 } InstFlag;
 
 /* Zeroed static storage that the collector scans. A load from it only ever sees what a store put there, except for

@@ -149,9 +149,7 @@ static void promote_cell(const Promotion *promotion, const Cell *cell)
 {
     mir_decide("promote", cell->store ? cell->store : cell->load, "kept in a register throughout its loop");
     EventList events = list_events(promotion, cell);
-    Inst *initial = events.items[0].value;
-    if (cell->store && mir_base(initial)->op == OP_PARAM && scalar_is_float(initial->type.scalar))
-        initial->flags |= FLAG_NARROW;
+    const Inst *initial = events.items[0].value;
     SsaVariable *variable = ssa_variable(promotion->walk.nest->arena, initial->type, initial->span);
     VEC_EACH (Event, event, events)
         if (event.value)
