@@ -45,7 +45,8 @@ def compare(results: list[Result], expected: list[Result], setting: str) -> None
 
 
 def julia_behaviour(box: Sandbox, julia: str) -> list[Result]:
-    parts = expect_status(box.run(julia, "--startup-file=no", "--compile=min", "-e", JULIA_DRIVER), 0).output.split("@")
+    printed = expect_status(box.run(julia, "--startup-file=no", "--compile=min", "-e", JULIA_DRIVER), 0).output
+    parts = printed.replace("Main.anonymous.", "").split("@")
     return [Result(int(status), output, "") for output, status in zip(parts[::2], parts[1::2])]
 
 

@@ -34,6 +34,13 @@ mutable struct Link
     reals::Vector{Float64}
 end
 
+mutable struct Chain
+    n::Int
+    next::Chain
+    Chain(n) = new(n)
+    Chain(n, next) = new(n, next)
+end
+
 struct Countdown
     from::Int
 end
@@ -47,20 +54,28 @@ function counting(n, from)
     return v
 end
 
+function ring(n)
+    chain = Chain(n)
+    chain.next = Chain(n + 1, chain)
+    return chain
+end
+
 @noinline opaque(x) = x
 cell(n) = Cell(n, 2, 0.5, Duo(n, 1.5), counting(8, n))
 const LIMIT = 5
+const inside = [false]
 const shared = counting(9, 0)
 typed::Int = 3
 loose = 4
+mixed = 1
 current = cell(7)
 """
 
 TYPES = {"int": "Int", "real": "Float64", "bool": "Bool", "duo": "Duo", "cell": "Cell", "link": "Link",
          "ints": "Vector{Int}", "reals": "Vector{Float64}", "duos": "Vector{Duo}", "cells": "Vector{Cell}",
          "rows": "Vector{Vector{Int}}", "grid": "Matrix{Int}", "triple": "NTuple{3,Int}", "maybe": "", "number": "",
-         "byte": "UInt8"}
-OBJECTS = ["cell", "link", "ints", "reals", "duos", "cells", "rows", "grid"]
+         "byte": "UInt8", "small": "Int32", "chain": "Chain"}
+OBJECTS = ["cell", "link", "ints", "reals", "duos", "cells", "rows", "grid", "chain"]
 ELEMENTS = {"ints": "int", "reals": "real", "duos": "duo", "cells": "cell", "rows": "ints"}
 
 # In a template, <kind> is any expression, <$kind> a variable, <&kind> something to assign to, <@kind> an element of
@@ -70,13 +85,18 @@ EXPRESSIONS = {
             "(<int> <+|-> <1|2>)", "<&int>", "<&int>", "<&int>", "<&int>", "<duo>.n", "length(<ints>)",
             "<min|max>(<int>, <int>)", "<div|rem|mod|fld>(<int>, <2|3|-4|7>)", "(<int> >> <1|3>)",
             "(<bool> ? <int> : <int>)", "ifelse(<bool>, <int>, <int>)", "<$triple>[mod1(<int>, 3)]",
-            "<sum|first|last>(<ints>)", "(<$maybe> === nothing ? <int> : 1)", "Int(<byte>)", "size(<grid>, <1|2>)"],
+            "<sum|first|last>(<ints>)", "(<$maybe> === nothing ? <int> : 1)", "Int(<byte>)", "size(<grid>, <1|2>)",
+            "Int(<small>)", "(<int> >>> <small>)"],
     "real": ["<0.0|0.5|-1.25|3.0>", "(<real> <+|-|*> <real>)", "<&real>", "<&real>", "<duo>.w", "(<int> / 4)",
              "Float64(<number>)", "<min|max>(<real>, <real>)"],
     "byte": ["<0x01|0xfe>", "(<int> % UInt8)", "(<byte> <+|-|*> <byte>)"],
+    "small": ["Int32(<1|-1|0|2147483647>)", "(<int> % Int32)", "(<small> <+|-|*|⊻> <small>)", "(<small> << <byte>)",
+              "(<small> == 1 ? <small> : <small>)", "abs(<small>)"],
+    "chain": ["ring(<1|2>)", "Chain(<int>, <chain>)", "<&chain>", "opaque(<chain>)"],
     "bool": ["<true|false>", "(<int> <≤|≥|==|!=> <int>)", "(<int> < <int>)", "(<real> < <real>)", "isodd(<int>)",
              "(<bool> && <bool>)", "(<bool> || <bool>)", "!<bool>", "(<cell> === <cell>)", "(<ints> !== <ints>)",
-             "(<number> isa Int)", "isnothing(<maybe>)"],
+             "(<number> isa Int)", "isnothing(<maybe>)", "(<small> < <byte>)", "(<bool> <==|!=|⊻|&> <bool>)",
+             "(<maybe> === <maybe>)", "(<$int> <==|≤> <1|2|3>)", "(length(<ints>) == <7|8>)", "(<duo> === <duo>)"],
     "duo": ["Duo(1, 2.0)", "Duo(<int>, <real>)", "<&duo>"],
     "cell": ["<current|cell(2)>", "Cell(<int>, <int>, <real>, <duo>, <ints>)", "<&cell>", "opaque(<cell>)",
              "(<bool> ? <cell> : <cell>)"],
@@ -90,15 +110,17 @@ EXPRESSIONS = {
     "grid": ["<zeros|ones>(Int, <8|9>, <8|3>)", "fill(<int>, 8, 8)"],
     "triple": ["(1, 2, 3)", "(<int>, <int>, <int>)"],
     "maybe": ["(isodd(typed) ? 6 : nothing)", "(<bool> ? <int> : nothing)", "ifelse(<bool>, nothing, <int>)"],
-    "number": ["(isodd(loose) ? 1 : 1.5)", "(<bool> ? <int> : <real>)", "(<number> + <number>)"],
+    "number": ["(isodd(loose) ? 1 : 1.5)", "(<bool> ? <int> : <real>)", "(<number> + <number>)", "mixed"],
 }
 PLACES = {
-    "int": ["<cell>.<n|m>", "<$cell>.n", "<link>.n", "<@ints>", "<@ints>", "<@ints>", "<$grid>[<#>, <#>]", "<$grid>[<#>]"],
+    "int": ["<cell>.<n|m>", "<$cell>.n", "<link>.n", "<chain>.n",
+            "<@ints>", "<@ints>", "<@ints>", "<$grid>[<#>, <#>]", "<$grid>[<#>]"],
     "real": ["<cell>.w", "<@reals>", "<@reals>"],
     "duo": ["<cell>.duo", "<@duos>"],
     "cell": ["<link>.cell", "<@cells>"],
     "ints": ["<cell>.ints", "<cell>.ints", "<@rows>"],
     "reals": ["<link>.reals"],
+    "chain": ["<chain>.next"],
 }
 STATEMENTS = [
     "<@ints> <=|+=> <@ints> + <$int>", "<@reals> += <@reals> * <$real>", "<$cell>.<n|m> += <@ints>",
@@ -107,10 +129,12 @@ STATEMENTS = [
     "<&real> += <real>", "<&duo> = <duo>", "<&cell> = <cell>", "<&ints> = <ints>", "<&reals> = <reals>",
     "<&int>, <&int> = <int>, <int>", "total = total * 31 + <int>", "total += <int>", "total += <&int>",
     "<typed|loose> <=|+=> <int>", "current = <cell>", "fill!(<ints>, <int>)", "println(<int>)",
+    "<&chain> = <chain>", "mixed = <number>", "<bool> && (<&int> = <int>)", "total += @inbounds <$ints>[<1|2|3>]",
     "println(<real>, \" \", <maybe>, \" \", <number>)",
 ]
 RISKY_STATEMENTS = ["total += div(<int>, <int>)", "total += <$maybe>", "total += Int(<number>)", "@assert <bool>",
-                    "total += UInt8(<int>)", "total += <ints>[<int>]"]
+                    "total += UInt8(<int>)", "total += <ints>[<int>]", "<&chain> = Chain(<int>)",
+                    "<bool> && (total += <$ints>[<9|40|1000000000>])"]
 RESIZES = ["length(V) < 40 && push!(V, <int>)", "length(V) > 7 && pop!(V)", "length(V) > 7 && resize!(V, 7)",
            "length(V) < 30 && append!(V, [1, 2, 3])", "copyto!(V, 2, <ints>, 1, 4)"]
 RANGES = ["1:<3|4|7|LIMIT>", "1:length(V)", "eachindex(V)", "eachindex(V)", "2:length(V)-1", "length(V):-1:1",
@@ -145,6 +169,7 @@ class Generator:
         self.functions: list[Signature] = []
         self.names = self.indent = self.cost = 0
         self.trips = 1
+        self.result = ""  # The kind that the function being written returns.
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
@@ -172,6 +197,8 @@ class Generator:
             return self.random.choice(counters).name + self.random.choice(["", "", "+1", "-1", "*2"])
         if own and self.chance(0.8):
             return self.expand(self.random.choice(["I", "I", "I", "max(I-1, 1)", "end+1-I"]), 0).replace("I", own[-1])
+        if counters and self.chance(0.3):
+            return f"mod1({self.random.choice(counters).name}{self.expand('<+0|+1|-1>')}, 3)"
         return self.expand("<1|2|3|end>" if self.chance(0.5) else "mod1(<int>, <3|end>)", depth)
 
     def element(self, kind: str, depth: int) -> str:
@@ -262,7 +289,8 @@ class Generator:
         with self.block(opening, variable, trips=TRIPS):
             self.statements(4)
             if self.chance(0.2):
-                self.emit(self.expand("<bool> && <break|continue>"))
+                leaves = "break" if not self.result or self.chance(0.7) else f"return <{self.result}>"
+                self.emit(self.expand(f"<bool> && {self.random.choice([leaves, 'continue'])}"))
                 self.statements(1)
 
     def statement(self) -> None:
@@ -286,17 +314,27 @@ class Generator:
         for _ in range(self.random.randint(1, most)):
             self.statement()
 
+    def recurse(self, name: str, params: list[Variable]) -> None:
+        """Once at most, with the arguments of one kind shuffled."""
+        with self.block("if !inside[1]"):
+            self.emit("inside[1] = true")
+            self.emit(f"{name}({', '.join(self.variable(param.kind) for param in params)})")
+            self.emit("inside[1] = false")
+
     def function(self) -> None:
         name, result = self.fresh("f"), self.random.choice(self.kinds)
         params = [Variable(self.fresh(kind), kind) for kind in self.kinds[:5] + self.random.sample(self.kinds, 2)]
         written = [f"{param.name}::{TYPES[param.kind]}" if TYPES[param.kind] and self.chance(0.5) else param.name
                    for param in params]
+        self.result = result
         macro = self.random.choice(["", "@noinline ", "@noinline ", "@inline "])
         self.cost = 0
         with self.block(f"{macro}function {name}({', '.join(written)})", *params, Variable("total", "int")):
-            self.emit("global typed, loose, current")
+            self.emit("global typed, loose, mixed, current")
             self.emit("total = 0")
             self.statements(3)
+            if self.chance(0.3):
+                self.recurse(name, params)
             self.loop()
             self.statements(3)
             self.emit("println(total)")
@@ -304,9 +342,9 @@ class Generator:
         self.functions.append(Signature(name, [param.kind for param in params], result, self.cost))
 
     def scenario(self, number: int) -> None:
-        self.cost = 0
+        self.cost, self.result = 0, ""
         with self.block(f"function scenario{number}()", Variable("total", "int")):
-            self.emit("global typed, loose, current")
+            self.emit("global typed, loose, mixed, current")
             self.emit("total = 0")
             for kind in self.kinds:
                 self.declare(kind)
@@ -314,7 +352,7 @@ class Generator:
                 self.call()
                 self.statements(2)
             for variable in self.variables:
-                self.emit(f"println({variable.name})")
+                self.emit(f"println({variable.name}{'.n' if variable.kind == 'chain' else ''})")
 
 
 def generate(seed: int) -> str:
@@ -324,4 +362,4 @@ def generate(seed: int) -> str:
     for number in range(SCENARIOS):
         generator.scenario(number)
     calls = [f'ARGS[1] == "{number}" && scenario{number}()' for number in range(SCENARIOS)]
-    return "\n".join([PRELUDE, *generator.lines, *calls, "println((shared, typed, loose, current))", ""])
+    return "\n".join([PRELUDE, *generator.lines, *calls, "println((shared, typed, loose, mixed, current))", ""])
