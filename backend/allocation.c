@@ -113,6 +113,15 @@ static void define_fast_path(const Generator *gen, LLVMValueRef function, LLVMVa
     LLVMBuildRet(builder, object);
 }
 
+static void prepare_call(const Generator *gen, LLVMValueRef call)
+{
+    /* The link that the fast path reads lies inside the new object, so no inherited scope may cover it. */
+    generator_set_metadata(gen, call, "alias.scope", NULL);
+    generator_set_metadata(gen, call, "noalias", NULL);
+    if (attributes_runs_rarely(LLVMGetBasicBlockParent(LLVMGetInstructionParent(call))))
+        attributes_add_flag(gen, call, "noinline");
+}
+
 bool allocation_define_fast_paths(const Generator *gen)
 {
     LLVMValueRef lists = NULL;
@@ -126,11 +135,8 @@ bool allocation_define_fast_paths(const Generator *gen)
             lists = LLVMAddGlobal(gen->llvm, type, "mini_free_lists");
             LLVMSetVisibility(lists, LLVMHiddenVisibility);
         }
-        /* The link that the fast path reads lies inside the new object, so no inherited scope may cover it. */
-        for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
-            generator_set_metadata(gen, LLVMGetUser(use), "alias.scope", NULL);
-            generator_set_metadata(gen, LLVMGetUser(use), "noalias", NULL);
-        }
+        for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
+            prepare_call(gen, LLVMGetUser(use));
         define_fast_path(gen, function, lists, kind == 1);
         LLVMSetLinkage(function, LLVMInternalLinkage);
         attributes_add_flag(gen, function, "alwaysinline");

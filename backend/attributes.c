@@ -14,12 +14,18 @@
 
 enum { OBJECT_ALIGNMENT = 8 };
 
-void attributes_add(const Generator *gen, LLVMValueRef target, int index, const char *name, uint64_t value)
+/* The numbers differ between versions. */
+static unsigned kind_of(const char *name)
 {
     unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
     if (kind == 0)
         compiler_fault("this LLVM has no attribute `%s`", name);
-    LLVMAttributeRef attribute = LLVMCreateEnumAttribute(gen->context, kind, value);
+    return kind;
+}
+
+void attributes_add(const Generator *gen, LLVMValueRef target, int index, const char *name, uint64_t value)
+{
+    LLVMAttributeRef attribute = LLVMCreateEnumAttribute(gen->context, kind_of(name), value);
     if (LLVMIsAFunction(target))
         LLVMAddAttributeAtIndex(target, (LLVMAttributeIndex)index, attribute);
     else
@@ -54,7 +60,7 @@ void attributes_set_memory(const Generator *gen, LLVMValueRef function, MemoryEf
 
 void attributes_forget_inferred_memory(const Generator *gen)
 {
-    unsigned memory = LLVMGetEnumAttributeKindForName("memory", strlen("memory"));
+    unsigned memory = kind_of("memory");
     for (LLVMValueRef function = LLVMGetFirstFunction(gen->llvm); function; function = LLVMGetNextFunction(function))
         if (!LLVMIsDeclaration(function))
             LLVMRemoveEnumAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, memory);
@@ -151,6 +157,16 @@ void attributes_describe_function(const Generator *gen, const Function *function
         ResultType result = function->results.items[0];
         describe_reference(gen, llvm, LLVMAttributeReturnIndex, result.type, result.maybe_null);
     }
+}
+
+static bool has_flag(LLVMValueRef function, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, kind_of(name)) != NULL;
+}
+
+bool attributes_runs_rarely(LLVMValueRef function)
+{
+    return has_flag(function, "optnone") || has_flag(function, "optsize");
 }
 
 uint32_t attributes_user_line(LLVMValueRef function)

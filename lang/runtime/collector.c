@@ -14,8 +14,9 @@
 
 #include "lang/runtime/abi.h"
 
-/* A collection has a fixed cost, so this much is allocated between two. More would no longer fit the caches. */
-enum { LEAST_BYTES_PER_COLLECTION = 4 << 20 };
+/* Boehm collects after allocating two thirds of what it last had to scan, which is too often for a small heap. So it
+ * waits for several times the live bytes, within limits: memory that is reused sooner is still in the cache. */
+enum { GARBAGE_PER_LIVE_BYTE = 8, LEAST_GARBAGE = 1 << 20, MOST_GARBAGE = 16 << 20 };
 
 /* Boehm starts every large object on a page, so equal indices of several arrays would compete for one set of the cache.
  * Large buffers therefore start at a few offsets in turn, which the collector accepts as bases. */
@@ -39,20 +40,27 @@ static Spare spares[SPARE_COUNT];
 /* MINI_GC_STRESS=N in the environment collects before every Nth allocation, so that a lost object shows at once. */
 static uint64_t stress_period, stress_count;
 
-/* The collector does not follow the links of plain objects, so it would free them a second time. */
-static void drop_free_lists(void)
+static void on_collection(GC_EventType event)
 {
-    memset((void *)mini_free_lists, 0, sizeof mini_free_lists);
-    memset(spares, 0, sizeof spares);
+    if (event == GC_EVENT_MARK_START) {
+        /* The collector does not follow the links of plain objects, so it would free them a second time. */
+        memset((void *)mini_free_lists, 0, sizeof mini_free_lists);
+        memset(spares, 0, sizeof spares);
+    } else if (event == GC_EVENT_RECLAIM_END) {
+        size_t garbage = GARBAGE_PER_LIVE_BYTE * (GC_get_heap_size() - GC_get_free_bytes());
+        GC_set_min_bytes_allocd(garbage < LEAST_GARBAGE  ? LEAST_GARBAGE
+                                : garbage > MOST_GARBAGE ? MOST_GARBAGE
+                                                         : garbage);
+    }
 }
 
 void mini_collector_start(void)
 {
     GC_set_all_interior_pointers(0);
     GC_set_warn_proc(GC_ignore_warn_proc);
-    GC_set_min_bytes_allocd(LEAST_BYTES_PER_COLLECTION);
+    GC_set_min_bytes_allocd(LEAST_GARBAGE);
     GC_INIT();
-    GC_set_start_callback(drop_free_lists);
+    GC_set_on_collection_event(on_collection);
     for (size_t i = 1; i < STAGGER_COUNT; i++)
         GC_register_displacement(i * STAGGER_BYTES);
 
