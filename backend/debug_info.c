@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/attributes.h"
+
 /* A C string as the pointer and length that LLVM takes. */
 #define SIZED(text) (text), strlen(text)
 
@@ -130,13 +132,17 @@ void debug_info_enter(const Generator *gen, const Function *function)
     LLVMSetCurrentDebugLocation2(gen->builder, NULL);
     info->subprogram = NULL;
     info->slots = (Map){0};
-    if (function->is_prelude || function == gen->module->main)
+    if (function->is_prelude)
         return;
+    /* gdb steps past a prologue, to where the parameters are in place, only if it sets up a frame pointer. */
+    if (gen->options->opt_level == 0)
+        attributes_add_text(gen, gen->function, "frame-pointer", "all");
+    const char *name = function == gen->module->main ? "mini_main" : function->name;
     info->line = span_line(function->span);
     LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(info->builder, info->file, NULL, 0, LLVMDIFlagZero);
     info->subprogram =
-        LLVMDIBuilderCreateFunction(info->builder, info->file, SIZED(function->name), SIZED(""), info->file, info->line,
-                                    type, false, true, info->line, LLVMDIFlagZero, gen->options->opt_level > 0);
+        LLVMDIBuilderCreateFunction(info->builder, info->file, SIZED(name), SIZED(""), info->file, info->line, type,
+                                    false, true, info->line, LLVMDIFlagZero, gen->options->opt_level > 0);
     LLVMSetSubprogram(gen->function, info->subprogram);
 }
 
@@ -146,7 +152,8 @@ void debug_info_locate(const Generator *gen, const Inst *inst)
     /* Parameters are stored before the first line, where a debugger stops on entry. */
     if (!info->subprogram || inst->op == OP_PARAM)
         return;
-    if (span_is_users(inst->span))
+    /* The jump that ends a branch has the span of its `if`, which is no new step. */
+    if (span_is_users(inst->span) && !(inst->op == OP_JUMP && inst->previous))
         info->line = span_line(inst->span);
     LLVMSetCurrentDebugLocation2(gen->builder,
                                  LLVMDIBuilderCreateDebugLocation(gen->context, info->line, 0, info->subprogram, NULL));

@@ -57,6 +57,14 @@ def test_gdb_prints_variables(box: Sandbox) -> None:
     assert values == ["{id = 7, mass = 2.5}", "3", "true", "7.5", '"heavy: "'], output
 
 
+def test_gdb_steps_from_one_top_level_statement_to_the_next(box: Sandbox) -> None:
+    box.write("a.mini", "println(1)\nprintln(2)\nprintln(3)\n")
+    expect_status(box.minic("-g", "-O0", "a.mini"), 0)
+    commands = ["tbreak a.mini:1", "run", "step", "next", "next"]
+    output = box.run("gdb", "-nx", "-batch", *(f"--eval-command={command}" for command in commands), "./a").output
+    assert re.findall(r"^(\d)\tprintln", output, re.M)[-2:] == ["2", "3"], output
+
+
 def test_an_endless_loop_stays(box: Sandbox) -> None:
     box.write("a.mini", "function spin(n)\n    while n >= 0\n        n |= 1\n    end\nend\nspin(length(ARGS))\n")
     expect_status(box.minic("a.mini"), 0)
