@@ -11,7 +11,6 @@
 #include "lang/base/text.h"
 #include "lang/mir/access.h"
 
-
 static const struct {
     const char *name;
     JuliaNode parent;
