@@ -48,7 +48,7 @@ static void print_value(Text *out, const Inst *value)
     else if (value->op == OP_STRING)
         text_append_quoted(out, value->string.bytes, value->string.length);
     else if (value->op == OP_GLOBAL)
-        text_printf(out, "@%s%s", value->global->name, value->global->is_assigned_flag ? "?" : "");
+        text_printf(out, "@%s", value->global->name);
     else
         text_printf(out, "%%%u", value->id);
 }

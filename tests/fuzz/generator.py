@@ -63,6 +63,7 @@ end
 @noinline opaque(x) = x
 cell(n) = Cell(n, 2, 0.5, Duo(n, 1.5), counting(8, n))
 const LIMIT = 5
+const EIGHT = 7 + length(ARGS)  # Not known to the compiler.
 const inside = [false]
 const shared = counting(9, 0)
 typed::Int = 3
@@ -102,12 +103,12 @@ EXPRESSIONS = {
              "(<bool> ? <cell> : <cell>)"],
     "link": ["Link(1, current, ones(8))", "Link(<int>, <cell>, <reals>)"],
     "ints": ["<shared|counting(8, 1)|counting(37, -9)>", "[<int>, <int>, 3, 4, 5, 6, 7, 8]", "<&ints>", "<&ints>",
-             "fill(<int>, <8|9>)", "copy(<ints>)", "(<bool> ? <ints> : <ints>)", "opaque(<ints>)"],
-    "reals": ["<zeros|ones>(<8|9|37>)", "<&reals>", "fill(<real>, length(<ints>))"],
-    "duos": ["fill(Duo(3, 0.25), 8)", "fill(<duo>, 9)"],
+             "fill(<int>, <EIGHT|9>)", "copy(<ints>)", "(<bool> ? <ints> : <ints>)", "opaque(<ints>)"],
+    "reals": ["<zeros|ones>(<8|EIGHT|EIGHT+1|EIGHT+29>)", "<&reals>", "fill(<real>, length(<ints>))"],
+    "duos": ["fill(Duo(3, 0.25), <8|EIGHT>)", "fill(<duo>, 9)"],
     "cells": ["[current, cell(1), cell(2), current]", "[<cell>, <cell>, <cell>, <cell>]", "fill(<cell>, 8)"],
     "rows": ["[shared, counting(8, 2), shared]", "[<ints>, <ints>, <ints>]"],
-    "grid": ["<zeros|ones>(Int, <8|9>, <8|3>)", "fill(<int>, 8, 8)"],
+    "grid": ["<zeros|ones>(Int, <EIGHT|9>, <EIGHT|3>)", "fill(<int>, 8, 8)"],
     "triple": ["(1, 2, 3)", "(<int>, <int>, <int>)"],
     "maybe": ["(isodd(typed) ? 6 : nothing)", "(<bool> ? <int> : nothing)", "ifelse(<bool>, nothing, <int>)"],
     "number": ["(isodd(loose) ? 1 : 1.5)", "(<bool> ? <int> : <real>)", "(<number> + <number>)", "mixed"],
@@ -137,7 +138,7 @@ RISKY_STATEMENTS = ["total += div(<int>, <int>)", "total += <$maybe>", "total +=
                     "<bool> && (total += <$ints>[<9|40|1000000000>])"]
 RESIZES = ["length(V) < 40 && push!(V, <int>)", "length(V) > 7 && pop!(V)", "length(V) > 7 && resize!(V, 7)",
            "length(V) < 30 && append!(V, [1, 2, 3])", "copyto!(V, 2, <ints>, 1, 4)"]
-RANGES = ["1:<3|4|7|LIMIT>", "1:length(V)", "eachindex(V)", "eachindex(V)", "2:length(V)-1", "length(V):-1:1",
+RANGES = ["1:<3|7|LIMIT|EIGHT-1>", "1:length(V)", "eachindex(V)", "eachindex(V)", "2:length(V)-1", "length(V):-1:1",
           "1:2:length(V)", "1:mod(<int>, 9)", "mod1(<int>, 3):mod(<int>, 8)", "Countdown(<3|7>)"]
 HOLE = re.compile(r"<([$&@]?[a-z]+|#|[^<>|]+(?:\|[^<>|]+)+)>")
 
@@ -196,7 +197,7 @@ class Generator:
         if counters and self.chance(3 * self.risk):
             return self.random.choice(counters).name + self.random.choice(["", "", "+1", "-1", "*2"])
         if own and self.chance(0.8):
-            return self.expand(self.random.choice(["I", "I", "I", "max(I-1, 1)", "end+1-I"]), 0).replace("I", own[-1])
+            return self.random.choice(["I", "I", "I", "max(I-1, 1)", "end+1-I"]).replace("I", own[-1])
         if counters and self.chance(0.3):
             return f"mod1({self.random.choice(counters).name}{self.expand('<+0|+1|-1>')}, 3)"
         return self.expand("<1|2|3|end>" if self.chance(0.5) else "mod1(<int>, <3|end>)", depth)
