@@ -8,14 +8,14 @@
  * Misses: nothing that the constraints tell apart. */
 #include "midend/alias/solvers.h"
 
-enum { BASE_BUDGET = 500000, BUDGET_PER_CONSTRAINT = 40 };
+enum { BASE_BUDGET = 2000000, BUDGET_PER_CONSTRAINT = 20 };
 
 typedef struct Node Node;
 typedef VEC(Node *) NodeList;
 
 struct Node {
-    IdSet sites;   /* In order of arrival. */
-    size_t passed; /* How many of them have been passed on. */
+    IdSet sites;
+    VEC(uint32_t) news; /* Those of them that have not been passed on yet. */
     NodeList successors;
     VEC(const Constraint *) accesses; /* The loads and stores whose base it is. */
 };
@@ -23,8 +23,7 @@ struct Node {
 typedef struct {
     Arena *arena;
     Node *variables;
-    Map cells;   /* (site, field) to its node. */
-    Map members; /* Holds (node, site) once the site has reached the node. */
+    Map cells; /* (site, field) to its node. */
     NodeList queue;
     size_t steps;
 } Solver;
@@ -43,26 +42,23 @@ static Node *cell(Solver *solver, uint32_t site, uint32_t field)
 static void add_site(Solver *solver, Node *node, uint32_t site)
 {
     solver->steps++;
-    uintptr_t key[] = {(uintptr_t)node, site};
-    if (map_get(&solver->members, key, sizeof key))
+    if (!id_set_insert(solver->arena, &node->sites, site))
         return;
-    map_put(solver->arena, &solver->members, key, sizeof key, node);
-    if (node->passed == node->sites.count)
+    if (node->news.count == 0)
         VEC_PUSH(solver->arena, solver->queue, node);
-    VEC_PUSH(solver->arena, node->sites, site);
+    VEC_PUSH(solver->arena, node->news, site);
 }
 
 static void add_edge(Solver *solver, Node *from, Node *to)
 {
     solver->steps++;
     VEC_PUSH(solver->arena, from->successors, to);
-    for (size_t i = 0; i < from->passed; i++)
-        add_site(solver, to, from->sites.items[i]);
+    VEC_EACH (uint32_t, site, from->sites)
+        add_site(solver, to, site);
 }
 
-static void pass_on_next_site(Solver *solver, Node *node)
+static void pass_on(Solver *solver, Node *node, uint32_t site)
 {
-    uint32_t site = node->sites.items[node->passed++];
     VEC_EACH (Node *, successor, node->successors)
         add_site(solver, successor, site);
     VEC_EACH (const Constraint *, access, node->accesses) {
@@ -94,11 +90,12 @@ Solution andersen_solve(Arena *arena, IdSets *sets, const Constraints *constrain
 
     size_t budget = BASE_BUDGET + (BUDGET_PER_CONSTRAINT * constraints->list.count);
     VEC_EACH (Node *, node, solver.queue) {
-        while (node->passed < node->sites.count) {
-            pass_on_next_site(&solver, node);
+        VEC_EACH (uint32_t, site, node->news) {
+            pass_on(&solver, node, site);
             if (solver.steps > budget)
                 return NULL;
         }
+        node->news.count = 0;
     }
 
     Solution solution = ARENA_ARRAY(arena, const IdSet *, variable_count);

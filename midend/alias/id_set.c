@@ -1,6 +1,7 @@
 #include "midend/alias/id_set.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int compare_ids(const void *left, const void *right)
 {
@@ -26,6 +27,31 @@ const IdSet *id_set_intern(IdSets *sets, IdSet ids)
         map_put(sets->arena, &sets->interned, ids.items, size, set);
     }
     return set;
+}
+
+/* Where `id` is, or belongs. */
+static size_t position_of(const IdSet *set, uint32_t id)
+{
+    size_t low = 0, high = set->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (set->items[middle] < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool id_set_insert(Arena *arena, IdSet *set, uint32_t id)
+{
+    size_t at = position_of(set, id), later = set->count - at;
+    if (later && set->items[at] == id)
+        return false;
+    VEC_PUSH(arena, *set, id);
+    memmove(&set->items[at + 1], &set->items[at], later * sizeof id);
+    set->items[at] = id;
+    return true;
 }
 
 bool id_sets_intersect(const IdSet *a, const IdSet *b)

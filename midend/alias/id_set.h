@@ -14,6 +14,9 @@ typedef struct {
 /* The set of `ids`, which may come in any order and repeat; they are sorted in place. The empty set is NULL. */
 const IdSet *id_set_intern(IdSets *sets, IdSet ids);
 
+/* For a set that is still being built. Returns whether `id` was absent. */
+bool id_set_insert(Arena *arena, IdSet *set, uint32_t id);
+
 /* Neither is NULL. */
 bool id_sets_intersect(const IdSet *a, const IdSet *b);
 

@@ -9,6 +9,9 @@
 #include "lang/mir/edit.h"
 #include "midend/alias/points_to_dump.h"
 
+/* A larger set says little, and would cost its size at every question. It is replaced by "any". */
+enum { MOST_SITES = 256 };
+
 PointsTo *points_to_analyze(Arena *scratch, Module *module, RegionsMode mode)
 {
     PointsTo *result = ARENA_NEW(scratch, PointsTo);
@@ -32,14 +35,14 @@ static const IdSet *union_over_contexts(PointsTo *points_to, const Inst *value)
 {
     const Contexts *contexts = points_to->constraints->contexts;
     IdSet all = {0};
-    Map seen = {0};
     VEC_EACH (const Context *, context, outline_of(contexts, value->block->function)->contexts) {
-        const IdSet *sites = points_to->solution[context_variable(contexts, context, value)];
-        if (map_get(&seen, (const void *)&sites, sizeof(const IdSet *)))
-            continue;
-        map_put(points_to->arena, &seen, (const void *)&sites, sizeof(const IdSet *), points_to);
-        ID_SET_EACH (site, sites)
-            VEC_PUSH(points_to->arena, all, site);
+        const IdSet *sites = id_set_or_empty(points_to->solution[context_variable(contexts, context, value)]);
+        if (sites->count > MOST_SITES)
+            return NULL;
+        VEC_EACH (uint32_t, site, *sites)
+            id_set_insert(points_to->arena, &all, site);
+        if (all.count > MOST_SITES)
+            return NULL;
     }
     return id_set_intern(&points_to->sets, all);
 }
@@ -48,16 +51,12 @@ const IdSet *points_to_sites(PointsTo *points_to, const Inst *value)
 {
     if (!points_to->solution)
         return NULL;
-    const Contexts *contexts = points_to->constraints->contexts;
-    ContextList copies = outline_of(contexts, value->block->function)->contexts;
-    if (copies.count == 1)
-        return points_to->solution[context_variable(contexts, copies.items[0], value)];
-
-    const IdSet **known = (const IdSet **)map_get(&points_to->unions, (const void *)&value, sizeof(const Inst *));
+    uintptr_t key = (uintptr_t)value;
+    const IdSet **known = (const IdSet **)map_get(&points_to->unions, &key, sizeof key);
     if (!known) {
         known = ARENA_NEW(points_to->arena, const IdSet *);
         *known = union_over_contexts(points_to, value);
-        map_put(points_to->arena, &points_to->unions, (const void *)&value, sizeof(const Inst *), (void *)known);
+        map_put(points_to->arena, &points_to->unions, &key, sizeof key, (void *)known);
     }
     return *known;
 }
