@@ -5,7 +5,7 @@ import random
 from harness.sandbox import Failure, Sandbox, expect_status
 
 KERNELS = 24
-RUNS_OF_EACH = 12
+RUNS_OF_EACH = 20
 EXTREMES = [2**63 - 1, 2**63 - 2, -2**63, -2**63 + 1, 2**62, 2**32, -2**62]
 
 PROGRAM = """
@@ -92,6 +92,7 @@ class Kernel:
             (f"for {i} in {low}:{self.pick('2', '3', 'k')}:{high}", ""),
             (f"for {i} in {self.pick('a', 's.row')}", ""),
             (f"{i} = {low}\nwhile {i} {self.pick('<', '<=', '!=')} {high}", f"{i} += {step}"),
+            (f"{i} = {low}\nwhile true", f"{i} == {high} && break\n{i} += {step}"),
             (f"{i} = {high}\nwhile {i} >= {low}", f"{i} -= {step}")])
         self.lines.append(head)
         self.names.append(i)
@@ -100,7 +101,7 @@ class Kernel:
         self.lines += [tail, "(s.fuel -= 1) < 0 && stop(s, a, b, g)", "end"]
 
     def block(self, depth: int) -> None:
-        for _ in range(self.random.randint(1, 2)):
+        for _ in range(self.random.choice([1, 1, 2])):
             chance = self.random.random()
             if chance < 0.5 - 0.15 * depth:
                 self.loop(depth)
@@ -126,9 +127,10 @@ class Kernel:
 
 
 def arguments(source: random.Random) -> list[str]:
-    numbers = [source.choice(EXTREMES) if source.random() < 0.08 else source.choice([-1, 0, 1, 1, 2, 2, 3, 4, 5, 8])
-               for _ in range(3)]
-    return [str(number) for number in [*numbers, source.choice([0, 3, 4, 5, 8, 8, 10, 15, 16])]]
+    width = source.choice([0, 3, 4, 5, 8, 8, 10, 15, 16])
+    usual = [-1, 0, 1, 1, 1, 2, 2, 3, 4, width - 1, width, width + 1]
+    numbers = [source.choice(EXTREMES if source.random() < 0.15 else usual) for _ in range(3)]
+    return [str(number) for number in [*numbers, width]]
 
 
 def compare(box: Sandbox, seed: int) -> None:
@@ -149,6 +151,6 @@ def compare(box: Sandbox, seed: int) -> None:
 
 def test_random_nests_behave_as_unoptimised(box: Sandbox) -> None:
     """LOOP_SEEDS=FIRST:LAST runs other programs."""
-    first, last = os.environ.get("LOOP_SEEDS", "1:3").split(":")
+    first, last = os.environ.get("LOOP_SEEDS", "1:2").split(":")
     for seed in range(int(first), int(last) + 1):
         compare(box, seed)
