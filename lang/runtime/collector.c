@@ -24,7 +24,7 @@ enum { PAGE_BYTES = 4096, STAGGER_COUNT = 12, STAGGER_BYTES = 320 };
 static unsigned next_stagger;
 
 /* From this size, a buffer asks for huge pages, which save page faults and misses of the TLB. */
-enum { HUGE_BYTES = 4 << 20 };
+enum { HUGE_BYTES = 4 << 20, RECORD_BYTES = 32 << 20 };
 
 void *mini_free_lists[2][MINI_SIZE_CLASSES];
 
@@ -149,8 +149,23 @@ static bool keep_spare(void *buffer, size_t size)
     return false;
 }
 
+/* No dead buffer can hold one that is larger than all before it, as each step of a growing vector is. So the dead are
+ * first given back to the system. */
+static void make_room_for_record(uint64_t size)
+{
+    static uint64_t record = RECORD_BYTES;
+    if (size > record + (record / 4)) {
+        record = size;
+        /* Boehm unmaps a block only after it has lain free through further collections. */
+        GC_gcollect();
+        GC_gcollect();
+        GC_gcollect_and_unmap();
+    }
+}
+
 static void *allocate_large(uint64_t size, bool is_scanned, int64_t site)
 {
+    make_room_for_record(size);
     size_t stagger = size >= PAGE_BYTES / 2 ? (size_t)(next_stagger++ % STAGGER_COUNT) * STAGGER_BYTES : 0;
     char *base = allocate_one(size + stagger, is_scanned, site);
     if (size >= HUGE_BYTES)
