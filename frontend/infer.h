@@ -81,7 +81,7 @@ typedef struct {
     Map instances, dispatches, specialisations;
     InstanceList queue;
     InstanceList statements, entries;
-    InstanceList live; /* Those that the program can call, in the order that it first may. */
+    InstanceList live; /* Those that the program can call. */
     GlobalCells *globals;
 } Inference;
 

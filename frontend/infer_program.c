@@ -3,6 +3,8 @@
  * In Julia a top-level statement sees only the methods above it. Almost always that makes no difference, so the whole
  * program is first inferred with every method in view. If a statement then turns out to call a method from further
  * down, a new world begins at that method, and inference starts over with one set of instances for each world. */
+#include <stdlib.h>
+
 #include "frontend/dispatch.h"
 #include "frontend/infer.h"
 #include "frontend/report.h"
@@ -130,6 +132,29 @@ static Inference *infer_in_worlds(Program *program, Worlds worlds, bool with_ent
     return is_settled ? inference : infer_in_worlds(program, needed, with_entries);
 }
 
+static int compare_instances(const void *left, const void *right)
+{
+    const Instance *pair[] = {*(const Instance *const *)left, *(const Instance *const *)right};
+    uint32_t keys[2][3];
+    for (size_t i = 0; i < 2; i++) {
+        keys[i][0] = method_is_library(pair[i]->method) ? UINT32_MAX : pair[i]->method->span.start;
+        keys[i][1] = pair[i]->call ? pair[i]->call->id : 0;
+        keys[i][2] = pair[i]->world;
+    }
+    for (size_t k = 0; k < 3; k++)
+        if (keys[0][k] != keys[1][k])
+            return keys[0][k] < keys[1][k] ? -1 : 1;
+    return 0;
+}
+
+/* Every dump lists the user's functions as the file does, and then the library's. */
+static Inference *in_source_order(Inference *inference)
+{
+    if (inference->live.count)
+        qsort(inference->live.items, inference->live.count, sizeof(Instance *), compare_instances);
+    return inference;
+}
+
 Inference *infer_program(Program *program, bool with_entries)
 {
     /* Statements are lowered in order, which counts each global's segments. An alias changes how its type prints. */
@@ -150,7 +175,7 @@ Inference *infer_program(Program *program, bool with_entries)
         reported = program->diags->errors.count;
         report_errors(inference);
         if (!program->diags->errors.count)
-            return inference;
+            return in_source_order(inference);
         infer_until_stable(inference);
         find_live(inference);
     }
