@@ -17,8 +17,8 @@ enum { FUEL = 240, SHORT_FUEL = 16, MAX_DEPTH = 12, MAX_PHI_INPUTS = 4, MAX_SHIF
 typedef struct {
     const Inductions *inductions;
     const Nest *nest;
-    const Loop *loop;      /* Its invariant values may stay in the claim. */
-    const Loop *innermost; /* The loop of the check. */
+    const Loop *loop;   /* Its invariant values may stay in the claim. */
+    const Block *place; /* Of the check. */
     unsigned fuel;
     bool is_local;
 } Prover;
@@ -413,16 +413,16 @@ static bool has_loose_bounds(const Prover *prover, const Inst *value)
 {
     const Loop *loop = loop_headed_by(prover, value);
     const Induction *induction = prover->inductions->by_value[value->id];
-    return prover->loop && loop && loop != prover->innermost &&
+    return prover->loop && loop && loop != loop_of(prover->nest->forest, prover->place) &&
            !(induction && (induction->last || induction_has_unit_step(induction)));
 }
 
-/* All that is left is known ahead of the loop. A test that is sure to fail is worse than none. */
+/* All that is left is known ahead of the loop. A test that fails whenever the check is reached is worse than none. */
 static const Claim *leave_to_test(Prover *prover, Polynomial p)
 {
     if (is_evident(prover, p, prover->loop->header))
         return &claim_true;
-    if (is_evident(prover, polynomial_subtract(polynomial_constant(-1), p), prover->loop->header))
+    if (is_evident(prover, polynomial_subtract(polynomial_constant(-1), p), prover->place))
         return NULL;
     return claim_new(prover->nest->arena, (Claim){.kind = CLAIM_NOT_NEGATIVE, .polynomial = p});
 }
@@ -449,10 +449,13 @@ static const Claim *prove(Prover *prover, Polynomial p, const Fact *facts, const
 
 static Proof prove_index(const Inductions *inductions, const Loop *loop, const Inst *check, Polynomial index)
 {
-    const Fact *facts =
-        &(Fact){FACT_AT_MOST, .right = mir_operand(check, 1), .next = inductions->facts[check->block->id]};
-    Prover prover = {inductions, inductions->nest, loop, loop_of(inductions->nest->forest, check->block), FUEL, false};
-    const Claim *claim = prove(&prover, polynomial_subtract(polynomial_of(mir_operand(check, 1)), index), facts, NULL);
+    Inst *length = mir_operand(check, 1);
+    const Fact *facts = &(Fact){FACT_AT_MOST, .right = length, .next = inductions->facts[check->block->id]};
+    Prover prover = {inductions, inductions->nest, loop, check->block, FUEL, false};
+    if (!is_testable(&prover, length))
+        prover.loop = NULL; /* A test ahead of the loop cannot tell how long the array will be. */
+    const Claim *claim = prove(&prover, polynomial_subtract(polynomial_of(length), index), facts, NULL);
+    prover.loop = loop;
     prover.fuel = FUEL;
     if (claim)
         claim = both(&prover, prove(&prover, polynomial_offset(index, -1), facts, NULL), claim);
