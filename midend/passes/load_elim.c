@@ -16,7 +16,7 @@
 /* Forwarding a length can make two indices one value, and so show more. */
 enum { MOST_ROUNDS = 3 };
 
-/* Whether an access at this base, offset and constant index has been noted before. If not, no search is worth starting. */
+/* Whether an access at this base, offset and constant index has been noted. If not, no search is worth starting. */
 static bool note_place(Arena *arena, Map *places, Inst *access)
 {
     const Inst *index = mir_index(access);

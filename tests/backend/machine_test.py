@@ -51,7 +51,8 @@ def test_an_unknown_instruction_is_blamed_on_the_processor(box: Sandbox) -> None
 def test_gdb_prints_variables(box: Sandbox) -> None:
     box.write("a.mini", VARIABLES)
     expect_status(box.minic("-g", "-O0", "a.mini"), 0)
-    commands = ["break a.mini:8", "run", "print *body", "print scale", "print heavy", "print result", "print label.bytes"]
+    commands = ["break a.mini:8", "run", "print *body", "print scale", "print heavy", "print result",
+                "print label.bytes"]
     output = box.run("gdb", "-nx", "-batch", *(f"--eval-command={command}" for command in commands), "./a").output
     values = re.findall(r"^\$\d+ = (?:0x\w+ (?:<.*?> )?)?(.*)", output, re.M)
     assert values == ["{id = 7, mass = 2.5}", "3", "true", "7.5", '"heavy: "'], output

@@ -24,7 +24,7 @@ hash::Int = 0
 """
 
 # For each type: the ways to make a new object, then the ways to reach an old one. `{T}` is an expression of type T.
-EXPRESSIONS = {
+EXPRESSIONS: dict[str, tuple[list[str], list[str]]] = {
     "Cell": (["Cell(s)"], ["{Holder}.cell", "{Cells}[end]", "{Cells}[1]", "({Cell}, {Cell}, {Cell})[mod1(s, 3)]"]),
     "Row": (["[s, d]", "fill(s, 3)", "fill(s, 2 + d)", "fill(s, 200 + d)", "copy({Row})"], ["{Holder}.row"]),
     "Cells": (["[{Cell}, {Cell}]", "fill({Cell}, 2 + d)", "copy({Cells})"], ["{Holder}.cells"]),
