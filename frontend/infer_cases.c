@@ -106,7 +106,8 @@ static void infer_new(Inference *inference, const HirInst *inst, Case *outcome)
     Types *types = inference->types;
     const Type *type = value_as_type(outcome->operands[0]);
     size_t given = inst->operands.count - 1;
-    const char *fault = type->is_concrete ? type_fields_fault(types, type) : "`new` needs all the type's parameters";
+    const char *fault =
+        type->is_concrete ? type_fields_fault(types, type) : "`new` needs all the type's parameters, as in `new{T}`";
     /* An array marks an element as undefined by a null reference, so an immutable cannot hold one of its own. */
     for (size_t i = given; !fault && type_is(type, DECL_STRUCT) && i < type_field_count(type); i++)
         if (layout_of(types, type_field(types, type, i))->has_references)
@@ -174,7 +175,9 @@ static void infer_case(Inference *inference, Instance *instance, const HirInst *
                       name_of(inference, outcome->result));
         break;
     case HIR_SPLAT:
-        if (outcome->result.type->kind != TYPE_TUPLE)
+        if (outcome->result.type == types->nothing)
+            case_fail(inference, outcome, FAILS_IF_CERTAIN, "MethodError", "`nothing` cannot be splatted with `...`");
+        else if (outcome->result.type->kind != TYPE_TUPLE)
             case_fail(inference, outcome, FAILS_TO_COMPILE, NULL,
                       "in Mini only a tuple can be splatted with `...`, not a `%s`; write a loop",
                       name_of(inference, outcome->result));

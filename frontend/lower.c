@@ -1,6 +1,8 @@
 /* lower.c: methods, and the kinds of expression. What Mini lacks becomes a failure at its place, so that it is
  * reported only if inference gets there. */
 #include "frontend/lower.h"
+#include "frontend/methods.h"
+#include "frontend/type_syntax.h"
 
 HirInst *lower_op(Lowerer *lowerer, HirOp op, size_t operand_count, ...)
 {
@@ -42,6 +44,12 @@ HirInst *lower_refusal(Lowerer *lowerer, const char *format, ...)
     return inst;
 }
 
+HirInst *lower_malformed(Lowerer *lowerer, Span span, const char *message)
+{
+    diag_error(lowerer->program->diags, span, "%s", message);
+    return lower_constant(lowerer, value_of_type(lowerer->types->any));
+}
+
 static Value literal_value(Types *types, const Ast *node)
 {
     if (node->kind == AST_STRING)
@@ -64,13 +72,22 @@ static HirInst *lower_block(Lowerer *lowerer, const Ast *node, bool is_used)
     return value ? value : lower_nothing(lowerer);
 }
 
+/* Declarations can compute a constant such as `const P = 10^9 + 7`, which inference knows only as an Int. */
+static HirInst *as_declared(Lowerer *lowerer, HirInst *value)
+{
+    Diagnostics ignored = {.arena = lowerer->arena};
+    bool is_constant = value->op == HIR_GET_GLOBAL && value->binding->is_const && value->binding->definition;
+    const Type *number = is_constant ? type_syntax_of_binding(lowerer->program, &ignored, value->binding) : NULL;
+    return number && number->kind == TYPE_INTEGER ? lower_int(lowerer, (size_t)number->integer) : value;
+}
+
 static HirInst *lower_curly(Lowerer *lowerer, const Ast *node)
 {
     HirList operands = {0};
     VEC_EACH (Ast *, part, node->children) {
         bool is_bound = part->kind == AST_SUBTYPE && ast_child(part, 0)->kind == AST_ABSENT;
         HirInst *value = lower_value(lowerer, is_bound ? ast_child(part, 1) : part);
-        value = is_bound ? lower_op(lowerer, HIR_BOUND, 1, value) : value;
+        value = is_bound ? lower_op(lowerer, HIR_BOUND, 1, value) : as_declared(lowerer, value);
         VEC_PUSH(lowerer->arena, operands, value);
     }
     HirInst *applied = lower_op(lowerer, HIR_APPLY_TYPE, 0);
@@ -114,6 +131,17 @@ static HirInst *lower_index(Lowerer *lowerer, const Ast *node)
 {
     HirInst *array = lower_value(lowerer, ast_child(node, 0));
     return lower_index_call(lowerer, array, NULL, lower_indices(lowerer, array, node));
+}
+
+/* The name gets the refused value, so that its uses report nothing more. */
+static HirInst *lower_local_function(Lowerer *lowerer, const Ast *node)
+{
+    HirInst *refusal =
+        lower_refusal(lowerer, "local functions and closures are not supported yet; define it at top level");
+    const Ast *name = definition_callee(node);
+    if (name->kind == AST_NAME)
+        hir_write(lowerer->function, lowerer->block, scope_add(lowerer->arena, lowerer->scope, name->text), refusal);
+    return refusal;
 }
 
 static HirInst *lower_by_kind(Lowerer *lowerer, Ast *node, bool is_used)
@@ -166,8 +194,7 @@ static HirInst *lower_by_kind(Lowerer *lowerer, Ast *node, bool is_used)
     case AST_LAMBDA: return lower_refusal(lowerer, "anonymous functions and closures are not supported yet; name it");
     case AST_GENERATOR: return lower_refusal(lowerer, "generators are not supported yet; write a loop");
     case AST_COMPREHENSION: return lower_refusal(lowerer, "comprehensions are not supported yet; write a loop");
-    case AST_FUNCTION:
-        return lower_refusal(lowerer, "local functions and closures are not supported yet; define it at top level");
+    case AST_FUNCTION: return lower_local_function(lowerer, node);
     case AST_SPLAT: return lower_refusal(lowerer, "in Mini `...` can only follow an argument of a call");
     case AST_WHERE: return lower_refusal(lowerer, "`where` in an expression is not part of Mini; write `Vector{<:T}`");
     case AST_STRUCT:
@@ -180,7 +207,7 @@ static HirInst *lower_by_kind(Lowerer *lowerer, Ast *node, bool is_used)
     case AST_ROW:
     case AST_ITERATION: break;
     }
-    return lower_refusal(lowerer, "this must be a statement of its own at top level");
+    return lower_malformed(lowerer, node->span, "this must be a statement of its own at top level");
 }
 
 HirInst *lower_node(Lowerer *lowerer, Ast *node, bool is_used)

@@ -38,6 +38,8 @@ HirInst *lower_constant(Lowerer *lowerer, Value value);
 HirInst *lower_int(Lowerer *lowerer, size_t value);
 HirInst *lower_nothing(Lowerer *lowerer);
 HirInst *lower_refusal(Lowerer *lowerer, const char *format, ...) PRINTF_LIKE(2);
+/* For what Julia rejects as soon as it reads the definition, whether or not that ever runs. */
+HirInst *lower_malformed(Lowerer *lowerer, Span span, const char *message);
 void lower_return(Lowerer *lowerer, HirInst *value);
 
 /* lower_call.c. `lower_base_call` calls a function of the prelude, whatever the user has defined. */

@@ -57,9 +57,44 @@ static HirList lower_arguments(Lowerer *lowerer, HirInst *callee, const Ast *nod
     return operands;
 }
 
+enum { LONGEST_CHAIN = 32 };
+
+/* Whether f(a, b, c, d) is f(f(a, b), c, d). It is for these functions, until the user adds such a long method. */
+static bool is_chain(Lowerer *lowerer, HirList operands)
+{
+    const Binding *function = operands.items[0]->op == HIR_CONSTANT ? operands.items[0]->binding : NULL;
+    if (operands.count <= LONGEST_CHAIN + 1 || !function || span_is_users(function->span) ||
+        !strstr(" + * min max string ", arena_printf(lowerer->arena, " %s ", function->name)))
+        return false;
+    VEC_EACH (Method *, method, program_table(lowerer->program, function->type)->methods)
+        if (span_is_users(method->span) && (method->parameters.count > 3 || VEC_LAST(method->parameters).is_vararg))
+            return false;
+    VEC_EACH (HirInst *, operand, operands)
+        if (operand->op == HIR_SPLAT)
+            return false;
+    return true;
+}
+
+/* A method that recurses over its `args...` takes quadratic time to compile, so a long chain is cut into pieces. */
+static HirInst *lower_long_call(Lowerer *lowerer, HirList operands)
+{
+    if (!is_chain(lowerer, operands))
+        return lower_call_of(lowerer, operands);
+    HirInst *total = operands.items[1];
+    for (size_t next = 2; next < operands.count;) {
+        HirList piece = {0};
+        VEC_PUSH(lowerer->arena, piece, operands.items[0]);
+        VEC_PUSH(lowerer->arena, piece, total);
+        while (next < operands.count && piece.count <= LONGEST_CHAIN)
+            VEC_PUSH(lowerer->arena, piece, operands.items[next++]);
+        total = lower_call_of(lowerer, piece);
+    }
+    return total;
+}
+
 HirInst *lower_call_with(Lowerer *lowerer, const char *name, const Ast *node)
 {
-    return lower_call_of(lowerer, lower_arguments(lowerer, lower_base_name(lowerer, name), node, 0));
+    return lower_long_call(lowerer, lower_arguments(lowerer, lower_base_name(lowerer, name), node, 0));
 }
 
 HirInst *lower_new(Lowerer *lowerer, HirInst *type, HirList fields)
@@ -77,13 +112,15 @@ HirInst *lower_new(Lowerer *lowerer, HirInst *type, HirList fields)
     return made;
 }
 
+/* A `new` without parameters makes the type that the constructor was called as. */
 static HirInst *lower_new_call(Lowerer *lowerer, const Ast *node)
 {
     const Ast *callee = ast_child(node, 0);
-    const Type *open = type_named(lowerer->types, lowerer->method->constructs, NULL);
-    HirInst *type = lower_constant(lowerer, value_of_parameter(lowerer->types, open));
+    HirInst *type = lower_op(lowerer, HIR_ARGUMENT, 0);
     if (callee->kind == AST_CURLY) {
-        HirList operands = lower_arguments(lowerer, type, callee, 1);
+        const Type *open = type_named(lowerer->types, lowerer->method->constructs, NULL);
+        HirList operands =
+            lower_arguments(lowerer, lower_constant(lowerer, value_of_parameter(lowerer->types, open)), callee, 1);
         type = lower_op(lowerer, HIR_APPLY_TYPE, 0);
         type->operands = operands;
     }
@@ -128,7 +165,7 @@ HirInst *lower_call(Lowerer *lowerer, Ast *node)
         return lower_new_call(lowerer, node);
     if (node->children.count == 3 && is_literal_power(callee, ast_child(node, 2)))
         return lower_operator(lowerer, callee, lower_value(lowerer, ast_child(node, 1)), ast_child(node, 2));
-    return lower_call_of(lowerer, lower_arguments(lowerer, lower_callee(lowerer, callee), node, 1));
+    return lower_long_call(lowerer, lower_arguments(lowerer, lower_callee(lowerer, callee), node, 1));
 }
 
 HirList lower_indices(Lowerer *lowerer, HirInst *array, const Ast *node)

@@ -80,8 +80,10 @@ static void lower_test(Lowerer *lowerer, Ast *node, HirBlock *if_true, HirBlock 
     HirInst *test = lower_value(lowerer, node);
     uint32_t argument = node->kind == AST_CALL && test->op == HIR_CALL ? narrowed_argument(lowerer, node) : 0;
     const Ast *name = argument ? ast_child(node, argument) : node;
+    bool assigns = name->kind == AST_ASSIGN;
+    name = assigns ? ast_child(name, 0) : name;
     Variable *subject = argument && name->kind == AST_NAME ? scope_find(lowerer->scope, name->text) : NULL;
-    if (subject && subject->is_global)
+    if (subject && (subject->is_global || (assigns && subject->annotation)))
         subject = NULL;
     if (subject)
         test->index = argument;
@@ -162,7 +164,7 @@ HirInst *lower_comparison_chain(Lowerer *lowerer, const Ast *node)
 HirInst *lower_loop_jump(Lowerer *lowerer, HirBlock *target)
 {
     if (!target)
-        return lower_refusal(lowerer, "`break` and `continue` need a loop around them");
+        return lower_malformed(lowerer, lowerer->span, "`break` and `continue` need a loop around them");
     jump(lowerer, target);
     lower_start_block(lowerer, lower_new_block(lowerer));
     return lower_nothing(lowerer);

@@ -25,7 +25,7 @@ static bool is_discard(const Ast *name)
 
 static void refuse_at(Lowerer *lowerer, const Ast *name, const char *reason)
 {
-    lower_refusal(lowerer, "`%s` %s", name->text, reason)->span = name->span;
+    lower_malformed(lowerer, name->span, arena_printf(lowerer->arena, "`%s` %s", name->text, reason));
 }
 
 /* A new variable is undefined each time its scope is entered, so a loop's trips do not share it. */
@@ -136,7 +136,7 @@ HirInst *lower_name(Lowerer *lowerer, const Ast *name)
 {
     Variable *variable = name->kind == AST_NAME ? scope_find(lowerer->scope, name->text) : NULL;
     if (is_discard(name))
-        return lower_refusal(lowerer, "`%s` can be assigned, but not read", name->text);
+        return lower_malformed(lowerer, name->span, "`_` can be assigned, but not read");
     if (variable && !variable->is_global)
         return lower_local(lowerer, variable);
     Binding *binding = program_lookup(lowerer->program, name);
@@ -162,7 +162,7 @@ static void store_global(Lowerer *lowerer, const Ast *name, HirInst *value)
         return;
     if (!binding || binding->kind != BINDING_GLOBAL || span_is_users(binding->span) != span_is_users(name->span) ||
         (binding->is_const && !at_top_level(lowerer))) {
-        refuse_at(lowerer, name, "is a constant, and cannot be assigned");
+        lower_refusal(lowerer, "`%s` is a constant, and cannot be assigned", name->text);
         return;
     }
     if (binding->type) {
@@ -238,8 +238,11 @@ static void destructure(Lowerer *lowerer, const Ast *targets, HirInst *value)
     HirList values = {0};
     for (size_t i = 1; i <= count; i++)
         VEC_PUSH(lowerer->arena, values, lower_base_call(lowerer, "_getfield", 2, items, lower_int(lowerer, i)));
-    VEC_EACH (HirInst *, item, values)
-        lower_store(lowerer, ast_child(targets, item_index), item);
+    /* Variables come first, so `v[i], i = t` stores at the new i. */
+    for (int pass = 0; pass < 2; pass++)
+        VEC_EACH (HirInst *, item, values)
+            if ((ast_child(targets, item_index)->kind == AST_NAME) == (pass == 0))
+                lower_store(lowerer, ast_child(targets, item_index), item);
     if (has_rest)
         lower_store(lowerer, ast_child(VEC_LAST(targets->children), 0),
                     lower_base_call(lowerer, "_unpack_rest", 2, value, how_many));
@@ -278,9 +281,38 @@ static bool is_parallel(const Ast *targets, const Ast *values)
     if (targets->kind != AST_TUPLE || values->kind != AST_TUPLE || targets->children.count != values->children.count)
         return false;
     VEC_EACH (Ast *, value, values->children)
-        if (value->kind == AST_SPLAT)
+        if (value->kind == AST_SPLAT || ast_child(targets, value_index)->kind == AST_SPLAT)
             return false;
     return true;
+}
+
+/* In `v[i], i = x, k` Julia assigns i on the spot, because k is only a name or a literal and no other part needs the
+ * old value of either. */
+static bool is_assigned_at_once(const Ast *targets, const Ast *values, size_t index)
+{
+    const Ast *value = ast_child(values, index);
+    bool is_atom =
+        value->kind == AST_NAME || value->kind == AST_INTEGER || value->kind == AST_FLOAT || value->kind == AST_STRING;
+    Ast later = {.kind = AST_TUPLE,
+                 .children = {values->children.items + index + 1, values->children.count - index - 1}};
+    return is_atom && ast_child(targets, index)->kind == AST_NAME &&
+           !scope_shares_name(&later, ast_child(targets, index)) && !scope_shares_name(targets, value);
+}
+
+/* Returns the operands of the call that would make the right side's tuple. */
+static HirList assign_in_parallel(Lowerer *lowerer, const Ast *targets, const Ast *sources)
+{
+    HirList values = {0};
+    VEC_PUSH(lowerer->arena, values, lower_base_name(lowerer, "tuple"));
+    VEC_EACH (Ast *, source, sources->children) {
+        VEC_PUSH(lowerer->arena, values, lower_value(lowerer, source));
+        if (is_assigned_at_once(targets, sources, source_index))
+            lower_store(lowerer, ast_child(targets, source_index), VEC_LAST(values));
+    }
+    VEC_EACH (Ast *, target, targets->children)
+        if (!is_assigned_at_once(targets, sources, target_index))
+            lower_store(lowerer, target, values.items[target_index + 1]);
+    return values;
 }
 
 /* Under @simd only the sums and products that a loop carries in a variable may be reordered. */
@@ -300,37 +332,45 @@ static void allow_reduction(Lowerer *lowerer, const Ast *target, const Ast *sour
             allow_reordering(lowerer, target, value, ast_child(source, 0)->text);
 }
 
-/* The value is the right side, unconverted. It is evaluated before an indexed target, but after a field's object. */
+/* The value is the right side, unconverted. It is evaluated before an indexed target, but after a field's object,
+ * unless that is only a name. */
 HirInst *lower_assign(Lowerer *lowerer, Ast *node, bool is_used)
 {
     Ast *target = ast_child(node, 0);
     Ast *source = ast_child(node, 1);
     if (is_parallel(target, source)) {
-        HirList values = {0};
-        VEC_PUSH(lowerer->arena, values, lower_base_name(lowerer, "tuple"));
-        VEC_EACH (Ast *, value, source->children)
-            VEC_PUSH(lowerer->arena, values, lower_value(lowerer, value));
-        VEC_EACH (Ast *, part, target->children)
-            lower_store(lowerer, part, values.items[part_index + 1]);
+        HirList values = assign_in_parallel(lowerer, target, source);
         return is_used ? lower_call_of(lowerer, values) : NULL;
     }
-    Place place = target->kind == AST_FIELD ? lower_place(lowerer, target) : (Place){0};
+    bool is_target_first = target->kind == AST_FIELD && ast_child(target, 0)->kind != AST_NAME;
+    Place place = is_target_first ? lower_place(lowerer, target) : (Place){0};
     HirInst *value = lower_value(lowerer, source);
     allow_reduction(lowerer, target, source, value);
     store_place(lowerer, place.node ? place : lower_place(lowerer, target), value);
     return value;
 }
 
-/* `x += y` is `x = x + y`, with the parts of x evaluated once. */
+static Place read_names_again(Lowerer *lowerer, Place place)
+{
+    for (size_t i = 0; place.object && i <= place.indices.count; i++) {
+        HirInst **part = i ? &place.indices.items[i - 1] : &place.object;
+        if (ast_child(place.node, i)->kind == AST_NAME && !((*part)->binding && (*part)->binding->is_const))
+            *part = lower_value(lowerer, ast_child(place.node, i));
+    }
+    return place;
+}
+
+/* `x += y` is `x = x + y`. The parts of x are evaluated once, except that a plain name is read at each use. */
 HirInst *lower_update(Lowerer *lowerer, Ast *node)
 {
     Place place = lower_place(lowerer, ast_child(node, 0));
     /* `%`, `÷` and `⊻` are the library's `rem`, `div` and `xor`, even where the program uses those names. */
     AstKind kind = isalpha((unsigned char)node->text[0]) ? AST_BASE_NAME : AST_NAME;
     Ast *function = ast_new_named(lowerer->arena, kind, node->span, node->text);
-    HirInst *value = lower_operator(lowerer, function, load_place(lowerer, place), ast_child(node, 1));
+    HirInst *old = load_place(lowerer, read_names_again(lowerer, place));
+    HirInst *value = lower_operator(lowerer, function, old, ast_child(node, 1));
     allow_reordering(lowerer, place.node, value, node->text);
-    store_place(lowerer, place, value);
+    store_place(lowerer, read_names_again(lowerer, place), value);
     return value;
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "frontend/scope.h"
 #include "frontend/type_syntax.h"
 #include "lang/types/subtype.h"
 
@@ -103,17 +104,6 @@ static const Type *parameter_type(TypeScope *scope, Parameter *parameter)
     return type;
 }
 
-static bool mentions(const Ast *node, const Ast *target)
-{
-    VEC_EACH (Ast *, part, target->children)
-        if (mentions(node, part))
-            return true;
-    VEC_EACH (Ast *, child, node->children)
-        if (mentions(child, target))
-            return true;
-    return node->kind == AST_NAME && target->kind == AST_NAME && strcmp(node->text, target->text) == 0;
-}
-
 /* `f(a, b = 1, c = 2)` also defines `f(a) = f(a, 1, 2)` and `f(a, b) = f(a, b, 2)`. A default that uses an argument
  * which is itself left out has to wait for the next call. */
 static void define_shorter(Program *program, const Method *full, const Type *const *types, size_t given)
@@ -130,8 +120,8 @@ static void define_shorter(Program *program, const Method *full, const Type *con
     for (size_t i = given; i < full->parameters.count && parameters[i].default_value; i++) {
         VEC_PUSH(program->arena, method->defaults, parameters[i].default_value);
         for (size_t earlier = given; earlier < i; earlier++)
-            must_wait |=
-                parameters[earlier].target && mentions(parameters[i].default_value, parameters[earlier].target);
+            must_wait |= parameters[earlier].target &&
+                         scope_shares_name(parameters[i].default_value, parameters[earlier].target);
     }
     if (must_wait)
         method->defaults.count = 1;
@@ -151,7 +141,7 @@ static const char *parameter_fault(const Method *method, size_t index)
     for (size_t i = 0; parameter->target && i < index; i++) {
         const Ast *earlier = method->parameters.items[i].target;
         if (earlier && !(earlier->kind == AST_NAME && strcmp(earlier->text, "_") == 0) &&
-            mentions(parameter->target, earlier))
+            scope_shares_name(parameter->target, earlier))
             return "two arguments have this name";
     }
     return NULL;
@@ -175,7 +165,8 @@ static bool read_signature(TypeScope *scope, Method *method, Ast *call, const Ty
             return false;
         types[i] = parameter_type(scope, &parameter);
         VEC_PUSH(program->arena, method->parameters, parameter);
-        const char *fault = parameter_fault(method, i);
+        const char *fault = types[i] && type_is_bottom(types[i]) ? "no argument can be a `Union{}`, which has no values"
+                                                                 : parameter_fault(method, i);
         if (fault)
             diag_error(program->diags, ast_child(call, i)->span, "%s", fault);
         is_valid &= types[i] && !fault;

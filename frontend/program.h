@@ -106,7 +106,7 @@ typedef struct {
     bool is_incomplete; /* A package or a method of the library's was refused, so any body might fail because of it. */
 } Program;
 
-/* Reports what is wrong with the declarations. Bodies are looked at only once inference reaches them. */
+/* Reports what is wrong with the declarations. Bodies are left to inference. */
 Program *program_declare(Arena *arena, Diagnostics *diags, AstList prelude, Ast *user);
 
 Binding *program_bind(Program *program, Namespace *names, BindingKind kind, const char *name, Span span);

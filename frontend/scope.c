@@ -1,5 +1,7 @@
 #include "frontend/scope.h"
 
+#include <string.h>
+
 void scope_collect_target(Arena *arena, Ast *target, Mention mention, MentionList *mentions)
 {
     if (target->kind == AST_NAME) {
@@ -60,6 +62,17 @@ void scope_collect(Arena *arena, Ast *node, MentionList *mentions)
     case AST_MUTABLE_STRUCT: break;
     default: VEC_EACH (Ast *, child, node->children) scope_collect(arena, child, mentions);
     }
+}
+
+bool scope_shares_name(const Ast *node, const Ast *target)
+{
+    VEC_EACH (Ast *, part, target->children)
+        if (scope_shares_name(node, part))
+            return true;
+    VEC_EACH (Ast *, child, node->children)
+        if (scope_shares_name(child, target))
+            return true;
+    return node->kind == AST_NAME && target->kind == AST_NAME && strcmp(node->text, target->text) == 0;
 }
 
 Variable *scope_add(Arena *arena, Scope *scope, const char *name)

@@ -59,6 +59,8 @@ static bool combine(const char *function, int64_t *total, int64_t term)
         *total /= term;
         return true;
     }
+    if (strcmp(function, "<<") == 0 && term >= 0 && term < 63)
+        return !__builtin_mul_overflow(*total, INT64_C(1) << term, total);
     if (strcmp(function, "^") == 0 && term >= 0 && term < 64) {
         int64_t base = *total;
         for (*total = 1; term > 0; term--)

@@ -71,6 +71,8 @@ static Ast *expand_simd(Expander *expander, const Macro *macro, Ast *call)
         diag_error(expander->diags, jump->span, "`%s` is not allowed in an `@simd` loop", ast_kind_name(jump->kind));
         return NULL;
     }
+    Ast **collection = &ast_child(loop, 1)->children.items[1];
+    *collection = call_base(expander, (*collection)->span, "_simd_items", *collection);
     return hinted(expander, macro, call->span, loop);
 }
 

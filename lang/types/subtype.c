@@ -32,9 +32,11 @@ static Choice *choice_for(Matcher *matcher, const Type *pattern)
 static bool choose(Matcher *matcher, const Type *variable, const Type *type, bool is_exact)
 {
     Choice *choice = choice_for(matcher, variable);
+    /* A hole stands for many types, so nothing else can be known to agree with it. */
+    if (choice->value && (choice->value->kind == TYPE_HOLE || type->kind == TYPE_HOLE))
+        return false;
     if (choice->value && choice->is_exact)
-        return type->kind != TYPE_HOLE &&
-               (is_exact ? type == choice->value : type_is_subtype(matcher->types, type, choice->value));
+        return is_exact ? type == choice->value : type_is_subtype(matcher->types, type, choice->value);
     /* The diagonal rule: a variable that only arguments decide, and more than one, is a single concrete type. */
     if (choice->value && !is_exact)
         return type == choice->value && (type->is_concrete || type->kind == TYPE_VARIABLE);
