@@ -49,9 +49,13 @@ static void annotate(Lowerer *lowerer, Mention mention)
     Variable *variable = scope_find(lowerer->scope, mention.name->text);
     if (!mention.annotation || !variable || variable->is_global)
         return;
-    if (variable->annotation || !map_get_name(&lowerer->scope->by_name, variable->name))
-        refuse_at(lowerer, mention.name,
-                  "can be given a type only once in Mini, in its own scope; write `local` for a new variable");
+    if (!map_get_name(&lowerer->scope->by_name, variable->name))
+        lower_refusal(lowerer,
+                      "in Mini `%s` can be given a type only in its own scope; write `local` for a new variable",
+                      variable->name)
+            ->span = mention.name->span;
+    else if (variable->annotation)
+        refuse_at(lowerer, mention.name, "can be given a type only once");
     variable->annotation = mention.annotation;
 }
 
