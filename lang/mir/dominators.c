@@ -23,30 +23,34 @@ BlockList mir_reverse_postorder(Arena *arena, const Function *function)
     return order;
 }
 
-static Block *common_dominator(const DominatorNode *nodes, Block *a, Block *b)
+/* Climbs from both blocks until they meet. One already climbed for this join lies beneath `meeting`, so
+ * the end of a long `elseif` chain climbs the chain once, not once for each arm. */
+static Block *common_dominator(const DominatorNode *nodes, const Block **climbed, const Block *join, Block *meeting,
+                               Block *other)
 {
-    while (a != b) {
-        if (nodes[a->id].rank > nodes[b->id].rank)
-            a = nodes[a->id].parent;
-        else
-            b = nodes[b->id].parent;
+    while (other != meeting && climbed[other->id] != join) {
+        Block **lower = nodes[other->id].rank > nodes[meeting->id].rank ? &other : &meeting;
+        climbed[(*lower)->id] = join;
+        *lower = nodes[(*lower)->id].parent;
     }
-    return a;
+    return meeting;
 }
 
-/* Returns whether the parent changed. The deepest predecessors tend to be last; starting with them keeps the end of
- * a long `elseif` chain from climbing the whole chain once for each arm. */
-static bool update_parent(Dominators *dominators, const Block *block)
+/* One sweep in reverse postorder. Returns whether a parent changed. */
+static bool update_parents(Arena *arena, Dominators *dominators)
 {
     DominatorNode *nodes = dominators->nodes;
-    Block *parent = NULL;
-    for (size_t i = block->predecessors.count; i-- > 0;) {
-        Block *predecessor = block->predecessors.items[i];
-        if (predecessor == dominators->order.items[0] || nodes[predecessor->id].parent)
-            parent = parent ? common_dominator(nodes, parent, predecessor) : predecessor;
+    const Block **climbed = ARENA_ARRAY(arena, const Block *, dominators->block_count); /* For which join. */
+    bool changed = false;
+    for (size_t i = 1; i < dominators->order.count; i++) {
+        const Block *block = dominators->order.items[i];
+        Block *parent = NULL;
+        VEC_EACH (Block *, predecessor, block->predecessors)
+            if (predecessor == dominators->order.items[0] || nodes[predecessor->id].parent)
+                parent = parent ? common_dominator(nodes, climbed, block, parent, predecessor) : predecessor;
+        changed |= parent != nodes[block->id].parent;
+        nodes[block->id].parent = parent;
     }
-    bool changed = parent != nodes[block->id].parent;
-    nodes[block->id].parent = parent;
     return changed;
 }
 
@@ -67,11 +71,8 @@ Dominators *dominators_build(Arena *arena, const Function *function)
     *dominators = (Dominators){order, nodes, function->block_count};
     VEC_EACH (Block *, block, order)
         nodes[block->id].rank = (uint32_t)block_index;
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (size_t i = 1; i < order.count; i++)
-            changed |= update_parent(dominators, order.items[i]);
-    }
+    for (bool changed = true; changed;)
+        changed = update_parents(arena, dominators);
     for (size_t i = 1; i < order.count; i++)
         VEC_PUSH(arena, nodes[nodes[order.items[i]->id].parent->id].children, order.items[i]);
     number_subtree(nodes, order.items[0], 1);

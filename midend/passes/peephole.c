@@ -137,6 +137,15 @@ static Inst *compare_with_constant(Inst *inst, Inst *left, Inst *right)
     return rewrite(inst, OP_XOR, mir_operand(left, 0), constant_for(inst, if_false));
 }
 
+static Inst *simplify_add(Inst *inst, Inst *left, const Inst *right)
+{
+    if (right->bits == 0)
+        return left;
+    if (left->op != OP_ADD || mir_operand(left, 1)->op != OP_CONST)
+        return inst;
+    return rewrite(inst, OP_ADD, mir_operand(left, 0), constant_for(inst, mir_operand(left, 1)->bits + right->bits));
+}
+
 static Inst *simplify_xor(Inst *inst, Inst *left, Inst *right)
 {
     if (right->bits == 0)
@@ -158,11 +167,7 @@ static bool is_array_size(const Inst *value)
 static Inst *with_constant_on_right(Inst *inst, Inst *left, Inst *right)
 {
     switch (inst->op) {
-    case OP_ADD:
-        if (right->bits != 0 && left->op == OP_ADD && mir_operand(left, 1)->op == OP_CONST)
-            return rewrite(inst, OP_ADD, mir_operand(left, 0),
-                           constant_for(inst, mir_operand(left, 1)->bits + right->bits));
-        return right->bits == 0 ? left : inst;
+    case OP_ADD: return simplify_add(inst, left, right);
     case OP_SUB: return rewrite(inst, OP_ADD, left, constant_for(inst, -right->bits));
     case OP_MUL: return right->bits == 0 ? right : right->bits == 1 ? left : inst;
     case OP_AND: return right->bits == 0 ? right : is_constant(right, -1) ? left : inst;
