@@ -7,6 +7,7 @@ libminic_a_SOURCES += \
 	backend/debug_info.c backend/debug_info.h \
 	backend/generator.c backend/generator.h \
 	backend/inline_budget.c backend/inline_budget.h \
+	backend/loop_hints.c backend/loop_hints.h \
 	backend/lower.c backend/lower.h \
 	backend/memory.c backend/memory.h \
 	backend/metadata.c backend/metadata.h \

@@ -8,6 +8,7 @@
 #include "backend/arithmetic.h"
 #include "backend/debug_info.h"
 #include "backend/inline_budget.h"
+#include "backend/loop_hints.h"
 #include "backend/memory.h"
 #include "backend/metadata.h"
 #include "backend/runtime_calls.h"
@@ -95,34 +96,6 @@ static void lower_return(const Generator *gen, const Inst *inst)
         LLVMBuildAggregateRet(gen->builder, operands_of(gen, inst), (unsigned)inst->operands.count);
 }
 
-/* Whether each trip waits for a float sum from the trip before. Unrolling cannot shorten that wait. */
-static bool waits_on_float_sum(const Block *header)
-{
-    MIR_EACH_PHI (phi, header)
-        VEC_EACH (Inst *, input, phi->operands)
-            if ((input->op == OP_FADD || input->op == OP_FSUB) && !(input->flags & FLAG_FASTMATH) &&
-                (mir_operand(input, 0) == phi || mir_operand(input, 1) == phi))
-                return true;
-    return false;
-}
-
-/* A loop's properties hang from a node that names itself first. A fallback loop runs only when a check is likely to
- * fail, so it is worth neither time nor space. Unrolling a sum of unknown length only slows the short ones. */
-static LLVMMetadataRef loop_id(const Generator *gen, const Block *header)
-{
-    if (!header->is_fallback && !waits_on_float_sum(header))
-        return NULL;
-    LLVMMetadataRef no_unroll =
-        generator_text(gen, header->is_fallback ? "llvm.loop.unroll.disable" : "llvm.loop.unroll.runtime.disable");
-    LLVMMetadataRef no_vectors[] = {generator_text(gen, "llvm.loop.vectorize.enable"),
-                                    generator_number(generator_type(gen, SCALAR_BOOL), 0)};
-    LLVMMetadataRef self = LLVMTemporaryMDNode(gen->context, NULL, 0);
-    LLVMMetadataRef operands[] = {self, generator_node(gen, &no_unroll, 1), generator_node(gen, no_vectors, 2)};
-    LLVMMetadataRef id = generator_node(gen, operands, header->is_fallback ? 3 : 2);
-    LLVMMetadataReplaceAllUsesWith(self, id);
-    return id;
-}
-
 static bool is_rare(const Block *block)
 {
     if (block->predecessors.count == 1)
@@ -136,14 +109,9 @@ static void describe_edges(const Lowering *lowering, const Block *block, LLVMVal
 {
     enum { RARE = 1, USUAL = 2000 };
     const Generator *gen = lowering->gen;
-    VEC_EACH (const Block *, target, block->successors) {
-        if (!dominates(lowering->dominators, target, block))
-            continue;
-        if (!lowering->loop_ids[target->id])
-            lowering->loop_ids[target->id] = loop_id(gen, target);
-        if (lowering->loop_ids[target->id])
+    VEC_EACH (const Block *, target, block->successors)
+        if (lowering->loop_ids[target->id] && dominates(lowering->dominators, target, block))
             generator_set_metadata(gen, terminator, "llvm.loop", lowering->loop_ids[target->id]);
-    }
     if (block->is_fallback || block->successors.count != 2)
         return;
     bool first = is_rare(block->successors.items[0]), second = is_rare(block->successors.items[1]);
@@ -238,6 +206,9 @@ static void lower_function(Generator *gen, const Function *function, const bool 
         .loop_ids = ARENA_ARRAY(&scratch, LLVMMetadataRef, function->block_count),
         .stays_call = stays_call,
     };
+    const LoopForest *forest = loops_find(&scratch, lowering.dominators);
+    VEC_EACH (const Loop *, loop, forest->loops)
+        lowering.loop_ids[loop->header->id] = loop_hints(gen, loop);
     BlockList order = lowering.dominators->order;
     gen->function = gen->functions[function->id];
     gen->values = ARENA_ARRAY(&scratch, LLVMValueRef, function->inst_count);
