@@ -23,10 +23,12 @@ void case_fail(Inference *inference, Case *outcome, Severity severity, const cha
 void case_fail_no_method(Inference *inference, Case *outcome, const Type *call)
 {
     const Type *callee = type_parameter(call, 0);
+    bool assigns_to_tuple = type_is(callee, DECL_FUNCTION) && strcmp(callee->decl->name, "setindex!") == 0 &&
+                            call->parameters.count > 1 && type_parameter(call, 1)->kind == TYPE_TUPLE;
     if (type_is(callee, DECL_FUNCTION) || callee->kind == TYPE_TYPE ||
         dispatch_candidates(inference->program, callee).count)
-        case_fail(inference, outcome, FAILS_IF_CERTAIN, "MethodError", "no method matches `%s`",
-                  call_text(inference->arena, call));
+        case_fail(inference, outcome, FAILS_IF_CERTAIN, "MethodError", "no method matches `%s`%s",
+                  call_text(inference->arena, call), assigns_to_tuple ? "; a tuple is immutable" : "");
     else
         case_fail(inference, outcome, FAILS_IF_CERTAIN, "MethodError", "a value of type `%s` cannot be called",
                   type_name(inference->arena, callee));

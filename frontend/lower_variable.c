@@ -297,8 +297,9 @@ static bool is_assigned_at_once(const Ast *targets, const Ast *values, size_t in
     const Ast *value = ast_child(values, index);
     bool is_atom =
         value->kind == AST_NAME || value->kind == AST_INTEGER || value->kind == AST_FLOAT || value->kind == AST_STRING;
-    Ast later = {.kind = AST_TUPLE,
-                 .children = {values->children.items + index + 1, values->children.count - index - 1}};
+    Ast later = {
+        .kind = AST_TUPLE,
+        .children = {.items = values->children.items + index + 1, .count = values->children.count - index - 1}};
     return is_atom && ast_child(targets, index)->kind == AST_NAME &&
            !scope_shares_name(&later, ast_child(targets, index)) && !scope_shares_name(targets, value);
 }

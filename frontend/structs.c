@@ -77,6 +77,15 @@ void struct_define_header(Program *program, Binding *binding)
         decl->supertype = supertype;
 }
 
+static bool holds_any(const Type *type)
+{
+    bool is_container = type->kind == TYPE_TUPLE || (type->kind == TYPE_NAMED && type->decl->is_array_header);
+    VEC_EACH (const Type *, parameter, type->parameters)
+        if (is_container && holds_any(parameter))
+            return true;
+    return type->kind == TYPE_ANY;
+}
+
 static void define_field(TypeScope *scope, TypeDecl *decl, const Ast *item)
 {
     Diagnostics *diags = scope->diags;
@@ -92,8 +101,8 @@ static void define_field(TypeScope *scope, TypeDecl *decl, const Ast *item)
     }
     FieldDecl field = {.name = ast_child(node, 0)->text, .is_const = item != node, .span = node->span};
     field.type = type_syntax_evaluate(scope, ast_child(node, 1));
-    if (field.type && field.type->kind == TYPE_ANY)
-        diag_error(diags, node->span, "field `%s` has type `Any`, which is not part of Mini; give it a concrete type",
+    if (field.type && holds_any(field.type))
+        diag_error(diags, node->span, "field `%s` holds `Any`, which is not part of Mini; give it a concrete type",
                    field.name);
     if (field.is_const && decl->kind != DECL_MUTABLE)
         diag_error(diags, item->span, "only a field of a `mutable struct` can be `const`");

@@ -108,7 +108,7 @@ punctuation [\[\]{},;.?:=!~$]|"..."|"::"|"->"|"&&"|"||"|"|>"|"<|"|"=>"|"++"|"--"
 "("             { EMIT(OPEN_PAREN); ENTER(INITIAL); }
 ")"             { EMIT(CLOSE_PAREN); LEAVE(); }
 
-r\"([^"\\]|\\(.|\n))*\"     REFUSE("regular expressions (`r\"...\"`) are not part of Mini");
+r\"([^"\\]|\\(.|\n))*\"     REFUSE("regular expressions (`Regex`, `r\"...\"`) are not part of Mini");
 big\"[^"]*\"                REFUSE("BigInt and BigFloat (`big\"...\"`) are not part of Mini");
 raw\"([^"\\]|\\(.|\n))*\"   REFUSE("the string macro `raw\"...\"` is not part of Mini; escape `\\` and `$` instead");
 
