@@ -10,6 +10,7 @@
 #include "backend/allocation.h"
 #include "backend/attributes.h"
 #include "backend/lower.h"
+#include "backend/x86/conversions.h"
 #include "backend/x86/target.h"
 #include "lang/base/fault.h"
 
@@ -160,6 +161,8 @@ void backend_emit(Compilation *compilation, const Module *module, BackendOutput 
         run_passes(gen, machine, arena_printf(&arena, "default<O%d>", options->opt_level));
         if (is_code && allocation_define_fast_paths(gen))
             run_passes(gen, machine, "always-inline");
+        if (is_code)
+            x86_expand_vector_conversions(gen);
         timing_lap(&compilation->timing, "backend", "LLVM's optimiser");
     }
     if (output != OUTPUT_OBJECT && !options->show_prelude)

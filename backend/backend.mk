@@ -12,6 +12,7 @@ libminic_a_SOURCES += \
 	backend/memory.c backend/memory.h \
 	backend/metadata.c backend/metadata.h \
 	backend/runtime_calls.c backend/runtime_calls.h \
+	backend/x86/conversions.c backend/x86/conversions.h \
 	backend/x86/target.c backend/x86/target.h \
 	backend/link.c \
 	lang/mir/type_tree.c lang/mir/type_tree.h \

@@ -147,6 +147,22 @@ static const char *parameter_fault(const Method *method, size_t index)
     return NULL;
 }
 
+/* Given `x::T, y::S` with `S<:T`, Julia widens T until both fit, where Mini's T would be the type of x. */
+static bool needs_widening(const Method *method, const Type *type)
+{
+    VEC_EACH (const Type *, variable, method->variables)
+        if (type_parameter(variable, 0) == (type->kind == TYPE_VARARG ? type_parameter(type, 0) : type))
+            return type_parameter(variable, 0)->kind == TYPE_VARIABLE;
+    return false;
+}
+
+static const char *type_fault(const Method *method, const Type *type)
+{
+    if (type_is_bottom(type))
+        return "no argument can be a `Union{}`, which has no values";
+    return needs_widening(method, type) ? "in Mini an argument's type variable cannot be the bound of another" : NULL;
+}
+
 static bool read_signature(TypeScope *scope, Method *method, Ast *call, const Type **types)
 {
     Program *program = scope->program;
@@ -165,8 +181,8 @@ static bool read_signature(TypeScope *scope, Method *method, Ast *call, const Ty
             return false;
         types[i] = parameter_type(scope, &parameter);
         VEC_PUSH(program->arena, method->parameters, parameter);
-        const char *fault = types[i] && type_is_bottom(types[i]) ? "no argument can be a `Union{}`, which has no values"
-                                                                 : parameter_fault(method, i);
+        const char *fault = types[i] ? type_fault(method, types[i]) : NULL;
+        fault = fault ? fault : parameter_fault(method, i);
         if (fault)
             diag_error(program->diags, ast_child(call, i)->span, "%s", fault);
         is_valid &= types[i] && !fault;

@@ -96,8 +96,16 @@ static void report(Inference *inference, Instance *instance, const HirInst *inst
         is_poisoned |= instance->facts[operand->id].value.type == inference->types->any;
     if (is_poisoned)
         return;
-    Diag *error = diag_error(diags, inst->span, "%s", failure->message);
     const Case *first = fact->cases.count ? &fact->cases.items[0] : NULL;
+    /* A helper that the user cannot see is no help in a message, so the user's own call stands for it. */
+    const TypeDecl *missing = failure->call ? type_parameter(failure->call, 0)->decl : NULL;
+    Case visible = {0};
+    if (missing && missing->name[0] == '_' && !span_is_users(missing->span) && first && first->callee) {
+        case_fail_no_method(inference, &visible, first->callee->call);
+        visible.failure->call = NULL;
+        failure = visible.failure;
+    }
+    Diag *error = diag_error(diags, inst->span, "%s", failure->message);
     if (failure->declaration.source)
         diag_note(diags, error, failure->declaration, "the field is declared here");
     if (failure->call)
