@@ -34,11 +34,12 @@ static void verify(const Generator *gen)
 
 /* An overlap test that LLVM widens to a whole nest always fails for two columns of one matrix. And a loop that is left
  * with a check on indices from data is as worth unrolling as one without. Pairing two scalars must gain more than
- * a little, because one wide load of two values that were just stored stalls until both stores are done. */
+ * a little, because one wide load of two values that were just stored stalls until both stores are done. And a
+ * loop that starts on a cache line is fetched in as few lines as it can be. */
 static void tune_loop_passes(void)
 {
     const char *arguments[] = {"minic", "-hoist-runtime-checks=false", "-unroll-runtime-multi-exit",
-                               "-slp-threshold=2"};
+                               "-x86-experimental-pref-innermost-loop-alignment=6", "-slp-threshold=2"};
     LLVMParseCommandLineOptions(COUNT_OF(arguments), arguments, "");
 }
 
