@@ -13,11 +13,6 @@ Bitset bitset_new(Arena *arena, size_t limit)
     return (Bitset){ARENA_ARRAY(arena, uint64_t, word_count), word_count};
 }
 
-Bitset bitset_copy(Arena *arena, Bitset set)
-{
-    return (Bitset){arena_copy(arena, set.words, set.word_count * sizeof *set.words), set.word_count};
-}
-
 bool bitset_has(Bitset set, size_t number)
 {
     return set.words[number / WORD_BITS] & bit_of(number);
@@ -30,11 +25,6 @@ bool bitset_add(Bitset set, size_t number)
     return was_absent;
 }
 
-void bitset_remove(Bitset set, size_t number)
-{
-    set.words[number / WORD_BITS] &= ~bit_of(number);
-}
-
 bool bitset_add_all(Bitset set, Bitset others)
 {
     uint64_t added = 0;
@@ -43,14 +33,6 @@ bool bitset_add_all(Bitset set, Bitset others)
         set.words[i] |= others.words[i];
     }
     return added != 0;
-}
-
-bool bitset_intersects(Bitset a, Bitset b)
-{
-    for (size_t i = 0; i < a.word_count; i++)
-        if (a.words[i] & b.words[i])
-            return true;
-    return false;
 }
 
 size_t bitset_next(Bitset set, size_t from)

@@ -16,12 +16,9 @@ typedef struct {
 
 /* An empty set with room for the numbers below `limit`. Two sets that meet in one call have the same limit. */
 Bitset bitset_new(Arena *arena, size_t limit);
-Bitset bitset_copy(Arena *arena, Bitset set);
 bool bitset_has(Bitset set, size_t number);
-bool bitset_add(Bitset set, size_t number); /* Whether it was absent. */
-void bitset_remove(Bitset set, size_t number);
+bool bitset_add(Bitset set, size_t number);     /* Whether it was absent. */
 bool bitset_add_all(Bitset set, Bitset others); /* Whether `set` grew. */
-bool bitset_intersects(Bitset a, Bitset b);
 /* The least member that is at least `from`, or BITSET_END. */
 size_t bitset_next(Bitset set, size_t from);
 
