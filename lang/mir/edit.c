@@ -103,6 +103,13 @@ Inst *mir_first_after_phis(const Block *block)
     return inst;
 }
 
+Inst *mir_insertion_point(Inst *inst)
+{
+    while (inst->op == OP_PHI || inst->op == OP_PARAM || inst->op == OP_RESULT || (inst->flags & FLAG_INITIALIZES))
+        inst = inst->next;
+    return inst;
+}
+
 static void replace_block(BlockList *list, const Block *old, Block *replacement)
 {
     for (size_t i = list->count; i-- > 0;)

@@ -57,9 +57,7 @@ static Inst *copy_value(Builder *builder, const BaseCase *base, const Inst *valu
 
 static void guard_call(Inst *call, const BaseCase *base)
 {
-    Inst *after = call->next;
-    while (after->op == OP_RESULT)
-        after = after->next;
+    Inst *after = mir_insertion_point(call->next);
     Block *before = call->block, *join = mir_split_block(after), *calls = mir_split_block(call);
     Block *skips = mir_new_block(before->function);
 

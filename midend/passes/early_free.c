@@ -129,9 +129,7 @@ static void insert_free(Death death)
         Block *successor = death.block->successors.items[death.successor];
         before = (successor->predecessors.count > 1 ? mir_split_edge(death.block, successor) : successor)->first;
     }
-    while (before->op == OP_PHI || before->op == OP_RESULT || (before->flags & FLAG_INITIALIZES))
-        before = before->next;
-    Builder builder = builder_before(before);
+    Builder builder = builder_before(mir_insertion_point(before));
     Inst *buffer = death.lifetime->buffer_store ? load_buffer(&builder, death.lifetime) : death.lifetime->birth;
     build_inst(&builder, OP_FREE, scalar_type(SCALAR_VOID), 1, &buffer);
 }

@@ -8,8 +8,8 @@
  * Misses: a slot keeps a dead object alive until it is reused or the function returns. */
 #include "midend/passes/gc_frame.h"
 
-#include "lang/mir/builder.h"
 #include "lang/mir/call_graph.h"
+#include "lang/mir/edit.h"
 #include "lang/mir/loops.h"
 #include "midend/passes/fragile.h"
 
@@ -149,15 +149,6 @@ static uint32_t take_slot(Frame *frame, uint32_t start, uint32_t end)
     return slot;
 }
 
-/* The first place after `value` that splits no group of phis, parameters, results or initialising stores. */
-static Inst *place_after(const Inst *value)
-{
-    Inst *next = value->next;
-    while (next->op == OP_PHI || next->op == OP_PARAM || next->op == OP_RESULT || (next->flags & FLAG_INITIALIZES))
-        next = next->next;
-    return next;
-}
-
 typedef struct {
     Inst *value, *before;
     uint32_t slot;
@@ -171,7 +162,7 @@ static void plan_roots(Frame *frame, Inst *value, LiveRange range, RootList *roo
     for (size_t i = 0; i < range.crossed && i < MOST_ROOTS; i++)
         at_safepoints += frequency(frame, range.safepoints[i]);
     if (range.crossed > MOST_ROOTS || frequency(frame, value) <= at_safepoints) {
-        VEC_PUSH(frame->arena, *roots, (Root){value, place_after(value), slot});
+        VEC_PUSH(frame->arena, *roots, (Root){value, mir_insertion_point(value->next), slot});
         return;
     }
     for (size_t i = 0; i < range.crossed; i++)

@@ -132,9 +132,7 @@ static EventList list_events(const Promotion *promotion, const Cell *cell)
             calls++;
             if (cell->store)
                 VEC_PUSH(nest->arena, events, (Event){inst->block, .reader = store_cell(cell, inst)});
-            Inst *after = inst->next;
-            while (after->op == OP_RESULT)
-                after = after->next;
+            Inst *after = mir_insertion_point(inst->next);
             if (alias_may_write(nest->aliasing, inst, cell->accesses.items[0], ACROSS_ITERATIONS))
                 VEC_PUSH(nest->arena, events, (Event){inst->block, .value = load_cell(cell, after)});
         }
